@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from filelock import Timeout
 
-from skillbank.bank.landing import Landing, check, land
+from skillbank.bank.commit import Written, check, land
 from skillbank.bank.message import commit_message
 from skillbank.bank.store import Store
 from skillbank.bank.transaction import is_unsettled, settle
@@ -32,7 +32,7 @@ class Review:
 @dataclass(frozen=True)
 class Outcome:
     review: Review
-    landing: Landing | None
+    written: Written | None
     """None if nothing was written."""
 
 
@@ -54,11 +54,11 @@ def submit(
     for review in _review(changes, store, strict):
         while isinstance(decision := decide(review), Change):
             (review,) = _review([decision], store, strict)
-        landing = None
+        written = None
         if decision and not dry_run and not review.blocked and review.change.paths:
             with exclusive(store):
-                landing = land(review.change, store, commit_message(review.change))
-        yield Outcome(review, landing)
+                written = land(review.change, store, commit_message(review.change))
+        yield Outcome(review, written)
 
 
 def submit_as_one(
@@ -75,13 +75,13 @@ def submit_as_one(
             check(_joined(changes), store)
     reviews = _review(changes, store, strict=False)
     approved = [review.change for review in reviews if decide(review) and not review.blocked and not dry_run]
-    landing = None
+    written = None
     if approved:
         whole = replace(_joined(approved), subject=subject(approved))
         with exclusive(store):
-            landing = land(whole, store, commit_message(whole))
+            written = land(whole, store, commit_message(whole))
     landed = {change.name for change in approved}
-    return [Outcome(review, landing if review.change.name in landed else None) for review in reviews]
+    return [Outcome(review, written if review.change.name in landed else None) for review in reviews]
 
 
 def _joined(changes: Sequence[Change]) -> Change:

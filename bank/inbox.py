@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from skillbank.bank.spool import inbox_folder, put
+from skillbank.bank.inbox_files import inbox_folder, put
 from skillbank.core.change import Change
 from skillbank.core.files import File, Files, Mode
 

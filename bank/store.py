@@ -72,21 +72,21 @@ class Store:
     def skill(self, name: str) -> dict[str, File]:
         return self.folder(skill_folder(name))
 
-    def documents(self, shelf: str = SKILLS_FOLDER) -> dict[str, SkillDocument]:
+    def documents(self, location: str = SKILLS_FOLDER) -> dict[str, SkillDocument]:
         """Each skill's `SKILL.md`, by the name of its folder."""
-        found = self._matching(shelf, SKILL_FILE)
+        found = self._matching(location, SKILL_FILE)
         return {name: SkillDocument.of(files[SKILL_FILE]) for name, files in found.items()}
 
-    def evidence(self, shelf: str = SKILLS_FOLDER) -> dict[str, list[Evidence]]:
-        found = self._matching(shelf, f"{EVIDENCE_FOLDER}/*.json")
+    def evidence(self, location: str = SKILLS_FOLDER) -> dict[str, list[Evidence]]:
+        found = self._matching(location, f"{EVIDENCE_FOLDER}/*.json")
         return {name: read_evidence(files) for name, files in found.items()}
 
-    def _matching(self, shelf: str, pattern: str) -> dict[str, Files]:
+    def _matching(self, location: str, pattern: str) -> dict[str, Files]:
         if self.branch:
-            files = self._read_branch(shelf, "")
+            files = self._read_branch(location, "")
             files = {p: f for p, f in files.items() if Path("/", p).match(f"/*/{pattern}")}
         else:
-            top = self.root / shelf
+            top = self.root / location
             paths = filter(Path.is_file, sorted(top.glob(f"*/{pattern}")))
             files = {path.relative_to(top).as_posix(): File(path.read_bytes()) for path in paths}
         skills: dict[str, dict[str, File]] = {}

@@ -6,12 +6,15 @@ from functools import cached_property, lru_cache
 from typing import Literal
 
 from skillbank.compiler.items import item_markdown
-from skillbank.compiler.meaning import SUBJECTS, Relation, entities, relate, subject_of, terms
+from skillbank.compiler.meaning.relations import Relation, relate
+from skillbank.compiler.subjects.choose import SUBJECTS, subject_of
+from skillbank.compiler.text.entities import entities
 from skillbank.core.document import SkillDocument
 from skillbank.core.evidence import EVIDENCE_FOLDER, Evidence, StoredSource
 from skillbank.core.lesson import Lesson
 from skillbank.core.markdown import plain
 from skillbank.core.text import squash
+from skillbank.core.words import terms
 
 
 @dataclass(frozen=True)

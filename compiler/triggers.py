@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
 
-from skillbank.compiler import meaning
-from skillbank.compiler.dialogue import Dialogue
-from skillbank.compiler.scoring.scorer import ScoredTurn
+from skillbank.compiler.drafters.local.scoring.scorer import ScoredTurn
+from skillbank.compiler.text.entities import entities
+from skillbank.compiler.transcripts.dialogue import Dialogue
 from skillbank.core.lesson import Lesson
 from skillbank.core.settings import TriggerSettings
 from skillbank.core.text import plural, shorten, squash
@@ -71,7 +71,7 @@ def _repeated_names(
             if each.turn.copy or each.reports_failure:
                 continue
             for sentence in each.sentences:
-                for name in meaning.entities(sentence):
+                for name in entities(sentence):
                     spelling = spellings.setdefault(name.casefold(), name)
                     mentions[spelling].setdefault(squash(sentence), (dialogue.digest, each.turn.n))
     places = {name: set(where.values()) for name, where in mentions.items() if "REDACTED" not in name}

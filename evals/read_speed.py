@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 BARE = "import json, sys\nfor line in open(sys.argv[1], encoding='utf-8'): json.loads(line)"
-READ = "import pathlib, sys, skillbank.compiler.readers as r\nr.read_file(pathlib.Path(sys.argv[1]))"
+READ = "import pathlib, sys, skillbank.compiler.transcripts.read as r\nr.read_file(pathlib.Path(sys.argv[1]))"
 RUNS = 3
 
 Record = dict[str, Any]

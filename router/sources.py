@@ -56,9 +56,9 @@ class Sources:
             return Card(bank, name, sensitivity=None), ""
 
 
-def _stamps(shelf: Path) -> Iterator[tuple[str, str]]:
+def _stamps(location: Path) -> Iterator[tuple[str, str]]:
     now = time.time_ns()
-    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(shelf) as entries:
+    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(location) as entries:
         for entry in entries:
             if entry.name.isprintable() and (file := _stat(f"{entry.path}/{SKILL_FILE}")) and S_ISREG(file.st_mode):
                 evidence = _stat(f"{entry.path}/{EVIDENCE_FOLDER}")  # its files are added and removed, never changed

@@ -33,12 +33,12 @@ class Committed:
 
 def read_committed(store: Store) -> Committed:
     holder, inside = store.locate(f"{SKILLS_FOLDER}/*")
-    shelf, commit = str(PurePosixPath(inside).parent), holder.resolve("HEAD")
+    location, commit = str(PurePosixPath(inside).parent), holder.resolve("HEAD")
     if commit is None:
         raise InputError("An export is of the committed skills, and this repository has no commit yet.")
-    prefix = "" if shelf == "." else f"{shelf}/"
+    prefix = "" if location == "." else f"{location}/"
     folders: dict[str, dict[str, File]] = {}
-    for path, file in read_commit(holder.root, commit, [shelf]).items():
+    for path, file in read_commit(holder.root, commit, [location]).items():
         name, _, inner = path.removeprefix(prefix).partition("/")
         if not is_clutter(path):
             folders.setdefault(name, {})[inner] = file
@@ -51,7 +51,7 @@ def read_committed(store: Store) -> Committed:
         skills={name: _without_links(files) for name, files in sorted(folders.items()) if SKILL_FILE in files},
         utilities=_utilities(within(LEDGER_FOLDER, beside), day),
         waivers=beside.get(WAIVERS_FILE, File(b"")).data,
-        edited=sorted({path.removeprefix(prefix).partition("/")[0] for path in holder.uncommitted([shelf])}),
+        edited=sorted({path.removeprefix(prefix).partition("/")[0] for path in holder.uncommitted([location])}),
         linked=[name for name, files in folders.items() if "" in files and files[""].mode is Mode.LINK],
     )
 

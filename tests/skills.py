@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from skillbank.core.files import File, Mode
-from skillbank.validator.inventory import take_stock
-from skillbank.validator.passes import run_passes
+from skillbank.validator.inventory import take_inventory
+from skillbank.validator.passes.run import run_passes
 from skillbank.validator.policy import Policy
 from skillbank.validator.skill import Skill
 from skillbank.validator.surroundings import NOT_YET_WRITTEN
@@ -35,7 +35,7 @@ def make_skill(text, files=(), folder="demo"):
 def findings(text, files=(), *, folder="demo", targets=()):
     """Passes 1 to 4 alone, which need no Semgrep."""
     skill = make_skill(text, files, folder)
-    outcome = run_passes(*take_stock(skill), NOT_YET_WRITTEN)
+    outcome = run_passes(*take_inventory(skill), NOT_YET_WRITTEN)
     return Policy(targets=targets).report(skill.folder, folder, outcome.findings).findings
 
 

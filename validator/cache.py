@@ -11,7 +11,7 @@ from pathlib import Path
 
 from skillbank.core.finding import Edit, Finding
 from skillbank.core.places import cache_folder
-from skillbank.validator import security
+from skillbank.validator.passes import security
 from skillbank.validator.report import Outcome
 from skillbank.validator.skill import Skill
 

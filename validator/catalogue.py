@@ -22,7 +22,7 @@ def checks() -> dict[str, Rule]:
 
 
 def all_rules() -> list[Rule]:
-    from skillbank.validator import security
+    from skillbank.validator.passes import security
 
     return [*checks().values(), *security.catalogue()]
 

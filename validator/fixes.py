@@ -3,8 +3,8 @@
 from skillbank.core.files import File
 from skillbank.core.finding import Edit
 from skillbank.validator.excerpts import with_sources
-from skillbank.validator.inventory import take_stock
-from skillbank.validator.passes import run_passes
+from skillbank.validator.inventory import take_inventory
+from skillbank.validator.passes.run import run_passes
 from skillbank.validator.policy import Policy
 from skillbank.validator.skill import Skill
 from skillbank.validator.source import Source
@@ -19,7 +19,7 @@ def fixed_files(skill: Skill, policy: Policy) -> dict[str, bytes]:
     files = dict(skill.files)
     for _ in range(MAX_ROUNDS):
         current = Skill(skill.folder, files, skill.notes)
-        findings = with_sources(current, run_passes(*take_stock(current), NOT_YET_WRITTEN).findings)
+        findings = with_sources(current, run_passes(*take_inventory(current), NOT_YET_WRITTEN).findings)
         edits: dict[str, list[Edit]] = {}
         for finding in policy.report(skill.folder, "", findings).findings:
             if finding.fix:

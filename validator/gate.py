@@ -13,7 +13,7 @@ from pathlib import Path
 
 from skillbank.core.finding import Finding
 from skillbank.validator.excerpts import fingerprint, with_sources
-from skillbank.validator.inventory import take_stock
+from skillbank.validator.inventory import take_inventory
 from skillbank.validator.policy import Policy
 from skillbank.validator.report import Outcome, Report
 from skillbank.validator.siblings import Identity, compare
@@ -106,16 +106,16 @@ def _check(skills: Iterable[Skill], surroundings: Surroundings) -> list[Checked]
 
 def _start(batch: Sequence[Skill], surroundings: Surroundings, cleanup: ExitStack) -> Callable[[], list[Checked]]:
     """Does all that need not wait for Semgrep, and returns the rest to be called."""
-    from skillbank.validator.security import Scan
+    from skillbank.validator.passes.security import Scan
 
     scan = cleanup.enter_context(Scan())
-    stocks = [take_stock(skill) for skill in batch]
-    for readable, _ in stocks:
+    inventories = [take_inventory(skill) for skill in batch]
+    for readable, _ in inventories:
         scan.add(readable)
     scan.start()
-    from skillbank.validator.passes import run_passes
+    from skillbank.validator.passes.run import run_passes
 
-    outcomes = [run_passes(readable, stock, surroundings) for readable, stock in stocks]
+    outcomes = [run_passes(readable, file_findings, surroundings) for readable, file_findings in inventories]
 
     def finish() -> list[Checked]:
         return [
@@ -129,7 +129,7 @@ def _start(batch: Sequence[Skill], surroundings: Surroundings, cleanup: ExitStac
 def _clashes(checked: Sequence[Checked], surroundings: Surroundings) -> dict[Path, list[Finding]]:
     identities = []
     for other in surroundings.others if checked else ():
-        from skillbank.validator.parse import read_document
+        from skillbank.validator.passes.parse import read_document
 
         document = read_document(other)
         identities.append(Identity(other.folder, document.text_of("name"), document.text_of("description")))

@@ -41,7 +41,7 @@ _TEXT_NAME = re.compile(
 _PRINTABLE = bytes([*b"\t\r\n", *range(32, 127)])
 
 
-def take_stock(skill: Skill) -> tuple[Skill, list[Finding]]:
+def take_inventory(skill: Skill) -> tuple[Skill, list[Finding]]:
     """The skill as the passes get it, and its faulty files. What is not text within the limit is cut to its start."""
     size = sum(_size(path, file) for path, file in skill.files.items())
     if len(skill.files) > MAX_FILES or size > MAX_SKILL_BYTES:
@@ -60,7 +60,7 @@ def take_stock(skill: Skill) -> tuple[Skill, list[Finding]]:
 
 
 def gather(files: Iterable[tuple[str, File]]) -> dict[str, File]:
-    """Reads only until the skill is past a limit, which `take_stock` then reports."""
+    """Reads only until the skill is past a limit, which `take_inventory` then reports."""
     gathered, size = {}, 0
     for path, file in files:
         gathered[path] = File(file.data[:_HEAD], file.mode) if _is_binary_asset(path, file) else file

@@ -7,11 +7,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from skillbank.api import govern, inbox, notes
-from skillbank.api.drafts import HeldBack, compilation_for, left_out, screened, study_for
-from skillbank.api.history import logs, recent_conversations
-from skillbank.api.holdings import Banks
+from skillbank.api.compile import inbox
+from skillbank.api.compile.drafts import HeldBack, compilation_for, left_out, screened, study_for
+from skillbank.api.compile.history import logs, recent_conversations
+from skillbank.api.govern import actions
+from skillbank.api.recall import notes
 from skillbank.api.shapes import Json
+from skillbank.api.skill_lookup import Banks
 from skillbank.bank.door import Outcome, Review, submit
 from skillbank.bank.inbox import HandedIn, Inbox, Proposed
 from skillbank.bank.store import Store
@@ -29,14 +31,14 @@ class Agent:
     ask: Callable[[str], bool | None]
     """Shows the person a text and returns their yes or no, or None if they gave neither."""
 
-    def propose(self, prepare: Callable[[Banks], govern.Prepared]) -> str:
+    def propose(self, prepare: Callable[[Banks], actions.Prepared]) -> str:
         """Returns what became of the change."""
         banks = Banks(self.folder)
         prepared, answers = prepare(banks), dict[str, bool | None]()
         store, bank = prepared.store, banks.bank_of(prepared.store)
         origin = " ".join([f"{self.name}.", *prepared.notes])
         id_ = inbox.propose(store, prepared.change, origin) if bank == "project" else None
-        outcome = govern.put(prepared, lambda review: self._decide(review, prepared.notes, answers))
+        outcome = actions.put(prepared, lambda review: self._decide(review, prepared.notes, answers))
         if id_ and not _is_open(outcome, answers):
             Inbox(store.root).drop(Proposed(id_, origin, prepared.change))
         elif not id_ and _is_open(outcome, answers):
@@ -61,21 +63,21 @@ class Agent:
 
     def _compile(self, store: Store, entry: HandedIn) -> tuple[list[str], bool]:
         """What to tell the agent, and whether the person has more to decide."""
-        studied = study_for(store, *inbox.unpack(entry), force=True)
-        compilation = compilation_for(store, studied)
+        analysis = study_for(store, *inbox.unpack(entry), force=True)
+        compilation = compilation_for(store, analysis)
         # The question passes through the agent's client, so a denied skill's diff is for `smb review` alone.
-        plan = screened(compilation.plan(studied.draft.lessons), Banks(self.folder), store)
+        plan = screened(compilation.plan(analysis.draft.lessons), Banks(self.folder), store)
         shown, answers = [proposal.change for proposal in plan.proposals], dict[str, bool | None]()
         remarks = [inbox.source_of(entry)]
         outcomes = list(submit(shown, store, lambda review: self._decide(review, remarks, answers), strict=True))
         lines = [
             *(_told(outcome, answers) for outcome in outcomes),
             *map(left_out, plan.skipped),
-            *(f"Dropped {dropped}." for dropped in studied.draft.dropped),
+            *(f"Dropped {dropped}." for dropped in analysis.draft.dropped),
         ]
         if held := any(isinstance(skipped, HeldBack) for skipped in plan.skipped):
             lines.append(f"What is withheld {_WAITS}")
-        if unsure := compilation.unsettled(studied.draft.candidates):
+        if unsure := compilation.unsettled(analysis.draft.candidates):
             lines.append(f"A list of {plural(len(unsure), 'less certain candidate')} {_WAITS}")
         return lines, bool(held or unsure) or any(_is_open(outcome, answers) for outcome in outcomes)
 
@@ -118,7 +120,7 @@ def _told(outcome: Outcome, answers: dict[str, bool | None]) -> str:
     name = outcome.review.change.name
     if outcome.review.blocked:
         return f"The validator blocked the change to {name}, so nothing was written.\n{_findings(outcome.review)}"
-    if outcome.landing:
+    if outcome.written:
         return f"The person approved the change to {name}, and it is committed."
     if _is_open(outcome, answers):
         return f"The change to {name} {_WAITS}"

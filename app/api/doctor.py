@@ -24,7 +24,7 @@ from skillbank.models.choice import open_model, saved_choice
 from skillbank.models.encoder import load_encoder
 from skillbank.models.endpoint import find_endpoint
 from skillbank.validator.gate import validate
-from skillbank.validator.security.engine import semgrep_version
+from skillbank.validator.passes.security.engine import semgrep_version
 from skillbank.validator.skill import Skill
 
 _OLDEST_GIT = (2, 34)  # `git add --sparse`

@@ -6,17 +6,18 @@ import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from skillbank.api import govern, recall
-from skillbank.api.drafts import compilation_for, screened, study_for
-from skillbank.api.holdings import Banks
-from skillbank.api.inputs import StrPath, read_inputs
+from skillbank.api.compile.drafts import compilation_for, screened, study_for
+from skillbank.api.compile.inputs import StrPath, read_inputs
+from skillbank.api.govern import actions
+from skillbank.api.recall import queries
 from skillbank.api.shapes import Json, change_json, compilation_json, inspection_json, outcome_json
+from skillbank.api.skill_lookup import Banks
 from skillbank.bank.door import Decide, submit
 from skillbank.bank.store import Store
 from skillbank.bank.validation import validate_paths
-from skillbank.compiler.dialogue import Dialogue
-from skillbank.compiler.drafters.by_model import AnswerDrafter
-from skillbank.compiler.study import study
+from skillbank.compiler.analysis import study
+from skillbank.compiler.drafters.model.drafter import AnswerDrafter
+from skillbank.compiler.transcripts.dialogue import Dialogue
 from skillbank.core.names import require_skill_name
 from skillbank.core.places import find_root
 from skillbank.core.settings import load_settings
@@ -29,8 +30,8 @@ Approve = bool | Callable[[Json], bool]
 
 def inspect(*files: StrPath) -> list[Json]:
     """The turns, triggers and lessons of each conversation, by the local drafter. Writes nothing."""
-    studied = study(_dialogues(files), load_settings(find_root(Path.cwd())).triggers, {})
-    return [inspection_json(reading, studied) for reading in studied.readings]
+    analysis = study(_dialogues(files), load_settings(find_root(Path.cwd())).triggers, {})
+    return [inspection_json(analysed, analysis) for analysed in analysis.conversations]
 
 
 def validate(*paths: StrPath, strict: bool = False) -> Json:
@@ -54,27 +55,27 @@ class Bank:
         """
         name = None if name is None else require_skill_name(name)
         drafter = None if answer is None else AnswerDrafter({"answer": answer})
-        studied = study_for(self._store, _dialogues(files), drafter)
-        plan = compilation_for(self._store, studied, name).plan(studied.draft.lessons)
+        analysis = study_for(self._store, _dialogues(files), drafter)
+        plan = compilation_for(self._store, analysis, name).plan(analysis.draft.lessons)
         plan = screened(plan, Banks(self._store.root), self._store)
         changes = [proposal.change for proposal in plan.proposals]
         outcomes = list(submit(changes, self._store, _decide(approve), dry_run=approve is False, strict=True))
-        return compilation_json(studied.readings, outcomes, plan.skipped)
+        return compilation_json(analysis.conversations, outcomes, plan.skipped)
 
     def skills(self) -> list[Json]:
         """The skills of the project and of the user's own banks, as `smb list --json` gives them."""
-        return recall.list_skills(self._store.root)
+        return queries.list_skills(self._store.root)
 
     def search(self, query: str, *, limit: int = 10) -> Json:
-        return recall.search(self._store.root, query, limit=limit)
+        return queries.search(self._store.root, query, limit=limit)
 
     def recall(self, task: str, *, budget: int = DEFAULT_BUDGET) -> str:
         """What `task` needs, as Markdown of at most `budget` tokens. Empty if no skill bears on it."""
-        return str(recall.recall(self._store.root, task, budget=budget)["text"])
+        return str(queries.recall(self._store.root, task, budget=budget)["text"])
 
     def assess(self, name: str, verdict: str | int) -> Json:
         """Commit to the ledger that a skill was `accepted`, `ignored` or `corrected`, or a rating from 0 to 100."""
-        return outcome_json(govern.put(govern.assess(Banks(self._store.root), name, verdict), _decide(True)))
+        return outcome_json(actions.put(actions.assess(Banks(self._store.root), name, verdict), _decide(True)))
 
 
 def _decide(approve: Approve) -> Decide:

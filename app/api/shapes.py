@@ -8,23 +8,23 @@ from skillbank.core.lesson import Lesson
 
 if TYPE_CHECKING:
     from skillbank.bank.door import Outcome, Review
+    from skillbank.compiler.analysis import AnalysedConversation, Analysis
     from skillbank.compiler.placement import Skipped
-    from skillbank.compiler.study import Reading, Study
 
 Json = dict[str, Any]
 
 
-def inspection_json(reading: "Reading", study: "Study") -> Json:
-    dialogue = reading.dialogue
+def inspection_json(analysed: "AnalysedConversation", study: "Analysis") -> Json:
+    dialogue = analysed.dialogue
     return {
         "file": dialogue.file,
         "format": dialogue.conversation.format,
         "tokens": dialogue.tokens,
         "compacted": bool(dialogue.compactions),
-        "human_turns": [{"n": t.n, "text": t.text, "correction": t.n in reading.corrections} for t in dialogue.turns],
-        "triggers": _triggers_json(reading),
-        "lessons": [_lesson_json(lesson) for lesson in reading.own(study.draft.lessons)],
-        "candidates": [_lesson_json(lesson) for lesson in reading.own(study.draft.candidates)],
+        "human_turns": [{"n": t.n, "text": t.text, "correction": t.n in analysed.corrections} for t in dialogue.turns],
+        "triggers": _triggers_json(analysed),
+        "lessons": [_lesson_json(lesson) for lesson in analysed.own(study.draft.lessons)],
+        "candidates": [_lesson_json(lesson) for lesson in analysed.own(study.draft.candidates)],
     }
 
 
@@ -42,21 +42,21 @@ def change_json(review: "Review", commit: str | None = None) -> Json:
 
 
 def outcome_json(outcome: "Outcome") -> Json:
-    return change_json(outcome.review, outcome.landing.commit if outcome.landing else None)
+    return change_json(outcome.review, outcome.written.commit if outcome.written else None)
 
 
 def compilation_json(
-    readings: Sequence["Reading"], outcomes: Sequence["Outcome"], skipped: Sequence["Skipped"]
+    conversations: Sequence["AnalysedConversation"], outcomes: Sequence["Outcome"], skipped: Sequence["Skipped"]
 ) -> Json:
     return {
-        "triggers": [{**t, "file": r.dialogue.file} for r in readings for t in _triggers_json(r)],
+        "triggers": [{**t, "file": r.dialogue.file} for r in conversations for t in _triggers_json(r)],
         "changes": [outcome_json(outcome) for outcome in outcomes],
         "skipped": [{"text": entry.lesson.text, "why": entry.why} for entry in skipped],
     }
 
 
-def _triggers_json(reading: "Reading") -> list[Json]:
-    return [{**asdict(trigger), "turns": list(trigger.turns)} for trigger in reading.triggers]
+def _triggers_json(analysed: "AnalysedConversation") -> list[Json]:
+    return [{**asdict(trigger), "turns": list(trigger.turns)} for trigger in analysed.triggers]
 
 
 def _lesson_json(lesson: Lesson) -> Json:

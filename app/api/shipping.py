@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from skillbank.api.drafts import skills_for_model
+from skillbank.api.compile.drafts import skills_for_model
 from skillbank.api.shapes import Json, outcome_json
 from skillbank.bank.door import Outcome, Review, submit_as_one
 from skillbank.bank.store import Store

@@ -1,1 +1,1 @@
-"""The `smb` command: a module for each subcommand."""
+"""The `smb` command: a package for each group of subcommands, and a module for each of those."""

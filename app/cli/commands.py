@@ -1,7 +1,7 @@
 """Every command, in the order and the groups of `smb --help`.
 
-Each is the function of that name in the module of that name; a keyword gets an underscore. The summaries stand
-here so that printing them loads no command, nor click.
+Each is the function of that name in the module of that name, in its group's package; a keyword gets an underscore.
+The summaries stand here so that printing them loads no command, nor click.
 """
 
 from shutil import get_terminal_size
@@ -60,6 +60,8 @@ GROUPS = {
 }
 
 COMMANDS = {name: summary for commands in GROUPS.values() for name, summary in commands.items()}
+_GROUP_PACKAGES = dict(zip(GROUPS, ("learn", "check", "recall", "govern", "share", "setup"), strict=True))
+PACKAGES = {name: _GROUP_PACKAGES[title] for title, commands in GROUPS.items() for name in commands}
 
 
 def overview() -> str:

@@ -10,7 +10,7 @@ from keyword import iskeyword
 
 import click
 
-from skillbank.cli.commands import COMMANDS, overview
+from skillbank.cli.commands import COMMANDS, PACKAGES, overview
 from skillbank.core.errors import SmbError
 
 CANNOT_DO_THE_JOB = 2
@@ -25,7 +25,7 @@ class _Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         name = f"{cmd_name}_" if iskeyword(cmd_name) else cmd_name
-        command: click.Command = getattr(import_module(f"skillbank.cli.{name}"), name)
+        command: click.Command = getattr(import_module(f"skillbank.cli.{PACKAGES[cmd_name]}.{name}"), name)
         return command
 
     def resolve_command(
@@ -55,7 +55,7 @@ class _Commands(click.Group):
 
 
 def report_error(error: Exception) -> None:
-    from skillbank.cli.terminal import note
+    from skillbank.cli.terminal.screen import note
 
     note(f"error: {error}")
 

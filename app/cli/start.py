@@ -21,7 +21,7 @@ def main() -> None:
 def run_hook() -> None:
     # Any other exit code could block the agent's compaction. What is missed here, `smb mine` finds.
     with suppress(Exception, KeyboardInterrupt):
-        from skillbank.bank.spool import note_conversation
+        from skillbank.bank.inbox_files import note_conversation
         from skillbank.models.guard import inside_drafter
 
         if not (inside_drafter() or sys.stdin.isatty()):

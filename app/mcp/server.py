@@ -14,7 +14,7 @@ from mcp.server.stdio import stdio_server
 from mcp.types import Resource, ResourceTemplate, ToolAnnotations
 from pydantic import AnyUrl
 
-from skillbank.api.addresses import PARTS, addressed_skills, read_address
+from skillbank.api.recall.addresses import PARTS, addressed_skills, read_address
 from skillbank.core.text import one_line, printable
 from skillbank.mcp.asking import calling_agent
 from skillbank.mcp.tools import Tools

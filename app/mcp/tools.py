@@ -8,9 +8,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from skillbank.api import govern, notes, recall
-from skillbank.api.addresses import read_part
 from skillbank.api.agent import Agent, close_own_note
+from skillbank.api.govern import actions
+from skillbank.api.recall import notes, queries
+from skillbank.api.recall.addresses import read_part
 from skillbank.bank.notes import NoteKind
 from skillbank.router.recall import DEFAULT_BUDGET
 
@@ -30,7 +31,7 @@ class Tools:
     def recall(self, task: str = "", budget: Annotated[int, Field(ge=1)] = DEFAULT_BUDGET, resume: bool = False) -> str:
         """Call before starting a task, to get this project's rules and notes for it within a token budget.
         Set `resume` after losing context, to get the last checkpoint too."""
-        return recall.recall(self.folder, task, budget=budget, resume=resume)["text"] or "Nothing bears on this task."
+        return queries.recall(self.folder, task, budget=budget, resume=resume)["text"] or "Nothing bears on this task."
 
     def read_skill(self, name: str) -> str:
         """Call for the whole procedure of a skill that recall or a pulse only named."""
@@ -38,7 +39,7 @@ class Tools:
 
     def pulse_entity_network(self, query: str, hops: Annotated[int, Field(ge=0, le=4)] = 2) -> str:
         """Call before changing a tool, file or @Entity, to find the skills linked to it and the paths to them."""
-        return json.dumps(recall.pulse(self.folder, query, hops=hops), ensure_ascii=False)
+        return json.dumps(queries.pulse(self.folder, query, hops=hops), ensure_ascii=False)
 
     def list_notes(self) -> str:
         """Call to see every open note, with its id."""
@@ -70,12 +71,12 @@ class Tools:
         note: str = "",
     ) -> str:
         """Call after a skill was used, to propose a record of whether it helped. The person decides."""
-        return self.agent().propose(lambda banks: govern.assess(banks, name, verdict, note))
+        return self.agent().propose(lambda banks: actions.assess(banks, name, verdict, note))
 
     def merge_redundant_skills(self, source: str, target: str) -> str:
         """Call when two skills cover one subject, to propose folding `source` into `target`. The person decides."""
-        return self.agent().propose(lambda banks: govern.merge(banks, source, target))
+        return self.agent().propose(lambda banks: actions.merge(banks, source, target))
 
     def archive_low_utility_skill(self, name: str, reason: str = "") -> str:
         """Call when a skill is obsolete or keeps misleading, to propose archiving it. The person decides."""
-        return self.agent().propose(lambda banks: govern.archive(banks, name, reason))
+        return self.agent().propose(lambda banks: actions.archive(banks, name, reason))

@@ -6,19 +6,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from skillbank.api import govern, overview, provenance, recall, shipping, sitting, stats
-from skillbank.api.desk import Desk, Offer, saved_like
-from skillbank.api.drafts import study_for
-from skillbank.api.holdings import Banks
-from skillbank.api.inbox import waiting
-from skillbank.api.mining import backlog
+from skillbank.api import shipping
+from skillbank.api.compile import sitting
+from skillbank.api.compile.drafts import study_for
+from skillbank.api.compile.inbox import waiting
+from skillbank.api.compile.mining import backlog
+from skillbank.api.compile.pending import Desk, Offer, saved_like
+from skillbank.api.compile.sitting import Sitting
+from skillbank.api.govern import actions, overview, provenance, stats
+from skillbank.api.recall import queries
 from skillbank.api.shapes import Json
-from skillbank.api.sitting import Sitting
+from skillbank.api.skill_lookup import Banks
+from skillbank.bank.commit import moved_paths
 from skillbank.bank.inbox import Entry, HandedIn, Inbox, Noted, Proposed
-from skillbank.bank.landing import moved_paths
 from skillbank.bank.store import Store
-from skillbank.compiler.dialogue import to_dialogues
-from skillbank.compiler.readers import read_bytes
+from skillbank.compiler.transcripts.dialogue import to_dialogues
+from skillbank.compiler.transcripts.read import read_bytes
 from skillbank.core.errors import InputError
 from skillbank.ship.importing import Choice, import_subject, plan_import
 from skillbank.ship.sources import read_source
@@ -45,7 +48,7 @@ class Calls:
         return overview.cards(self._banks, query, start, clearance=self._clearance)
 
     def names(self) -> list[str]:
-        skills = recall.list_skills(self._folder, clearance=self._clearance)
+        skills = queries.list_skills(self._folder, clearance=self._clearance)
         return [skill["name"] for skill in skills if "withheld" not in skill]
 
     def skill(self, name: str) -> Json:
@@ -53,8 +56,8 @@ class Calls:
         return skill if "withheld" in skill else {**skill, "body": tree(skill["body"])}
 
     def pulse(self, query: str) -> Json:
-        bundle = recall.recall(self._folder, query, clearance=self._clearance, preview=True)
-        return {**recall.pulse(self._folder, query, limit=_LIT, clearance=self._clearance), "bundle": bundle}
+        bundle = queries.recall(self._folder, query, clearance=self._clearance, preview=True)
+        return {**queries.pulse(self._folder, query, limit=_LIT, clearance=self._clearance), "bundle": bundle}
 
     def log(self, limit: int, name: str | None = None) -> list[Json]:
         return list(provenance.log(self._banks, name, limit)["commits"])
@@ -120,24 +123,24 @@ class Calls:
     def assess(self, name: str, verdict: str, note: str = "", words: Sequence[str] = ()) -> str:
         """As on the command line, an assessment is not asked about twice."""
         self._banks.skill(name)
-        prepared = govern.assess(self._banks, name, verdict, note, words=words)
-        return govern.put(prepared, lambda _: True).review.change.reason
+        prepared = actions.assess(self._banks, name, verdict, note, words=words)
+        return actions.put(prepared, lambda _: True).review.change.reason
 
     def archive(self, name: str, note: str = "") -> Json:
-        return self._offer(govern.archive(self._banks, name, note))
+        return self._offer(actions.archive(self._banks, name, note))
 
     def restore(self, name: str) -> Json:
-        return self._offer(govern.restore(self._banks, name))
+        return self._offer(actions.restore(self._banks, name))
 
     def merge(self, source: str, target: str) -> Json:
-        return self._offer(govern.merge(self._banks, source, target))
+        return self._offer(actions.merge(self._banks, source, target))
 
     def edit_skill(self, name: str, was: str, text: str) -> Json:
         banks = self._banks
         skill = banks.skill(name)
         if skill.document.text != was:
             raise InputError(f"{name} has changed since this page showed it. Copy your edit, and reload.")
-        return self._offer(govern.edit(banks, skill, saved_like(skill.document.data, text)))
+        return self._offer(actions.edit(banks, skill, saved_like(skill.document.data, text)))
 
     def import_source(self, source: str, on_clash: Choice | None) -> Json:
         store = self._store
@@ -178,7 +181,7 @@ class Calls:
     def _store(self) -> Store:
         return Store.open(self._folder)
 
-    def _offer(self, prepared: govern.Prepared) -> Json:
+    def _offer(self, prepared: actions.Prepared) -> Json:
         return {"changes": self._desk.show(self._banks, prepared.store, [Offer(prepared.change, prepared.notes)])}
 
     def _seat(self, seated: Sitting) -> Json:

@@ -8,9 +8,9 @@ from functools import lru_cache
 from itertools import pairwise
 
 from skillbank.compiler.meaning.clauses import Clause, clauses
-from skillbank.compiler.meaning.names import entities, is_literal
 from skillbank.compiler.meaning.vocabulary import WEIGHTY, vocabulary
-from skillbank.compiler.meaning.words import stems
+from skillbank.compiler.text.entities import entities, is_literal
+from skillbank.core.words import stems
 
 _REASON_WEIGHT = 0.3
 _REMOVAL_WEIGHT = 0.5

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from skillbank.compiler.meaning.vocabulary import WEIGHTY, vocabulary
-from skillbank.compiler.meaning.words import stem, table
+from skillbank.core.tables import read_table
+from skillbank.core.words import stem
 
 _REMOVALS = (stem("delete"), stem("hide"))
 _SUBORDINATE = ("when", "before", "after", "unless", "without", "reason")
@@ -88,4 +89,7 @@ def clauses(text: str) -> list[Clause]:
 
 @cache
 def _rewrites() -> list[tuple[re.Pattern[str], str]]:
-    return [(re.compile(pattern, re.IGNORECASE), meaning) for pattern, meaning in table("grammar")["rewrites"].items()]
+    return [
+        (re.compile(pattern, re.IGNORECASE), meaning)
+        for pattern, meaning in read_table("compiler.meaning", "grammar")["rewrites"].items()
+    ]

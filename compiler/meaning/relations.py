@@ -6,8 +6,9 @@ from typing import Literal
 from skillbank.compiler.meaning.claims import claim_of
 from skillbank.compiler.meaning.evidence import evidence
 from skillbank.compiler.meaning.vocabulary import vocabulary
-from skillbank.compiler.meaning.words import table, terms
+from skillbank.core.tables import read_table
 from skillbank.core.text import squash
+from skillbank.core.words import terms
 
 Relation = Literal["same", "contradicts", "other"]
 
@@ -33,7 +34,10 @@ def relate(new: str, old: str) -> Relation:
         return "other"
     same, contradicts = (
         sum(value * coefficients[name] for name, value in found.items() if value)
-        for coefficients in (table("coefficients")["same"], table("coefficients")["contradicts"])
+        for coefficients in (
+            read_table("compiler.meaning", "coefficients")["same"],
+            read_table("compiler.meaning", "coefficients")["contradicts"],
+        )
     )
     if any(found[name] for name in _NEVER_SAME):
         same = 0

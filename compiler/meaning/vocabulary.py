@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from skillbank.compiler.meaning.words import is_content, stem, stems, table, words
+from skillbank.core.tables import read_table
+from skillbank.core.words import is_content, stem, stems, words
 
 WEIGHTY = 0.5
 """Ideas that weigh less than this do not tell rules apart."""
@@ -52,25 +53,31 @@ class Vocabulary:
 def vocabulary() -> Vocabulary:
     ideas = {
         stems(phrase): " ".join(stems(line[0]))
-        for line in map(str.split, table("synonyms")["ideas"].splitlines())
+        for line in map(str.split, read_table("compiler.meaning", "synonyms")["ideas"].splitlines())
         for phrase in line
     }
 
     def named(phrases: str) -> frozenset[str]:
         return frozenset(ideas.setdefault(stems(phrase), " ".join(stems(phrase))) for phrase in phrases.split())
 
-    contests = [tuple(map(named, line.split(":"))) for line in table("rivals")["choices"].splitlines()]
+    contests = [
+        tuple(map(named, line.split(":"))) for line in read_table("compiler.meaning", "rivals")["choices"].splitlines()
+    ]
     rivals = _peers(choices for _, choices in contests)
     jobs: dict[str, frozenset[str]] = {}
     for job, choices in contests:
         for choice in choices:
             jobs[choice] = jobs.get(choice, frozenset()) | job
-    scopes = _peers(map(named, table("rivals")["scopes"].splitlines()))
-    near = _peers(map(named, table("synonyms")["near"].splitlines()))
-    weights = {word: weight for tier, weight in _WEIGHTS.items() for word in stems(table("synonyms")[tier])}
+    scopes = _peers(map(named, read_table("compiler.meaning", "rivals")["scopes"].splitlines()))
+    near = _peers(map(named, read_table("compiler.meaning", "synonyms")["near"].splitlines()))
+    weights = {
+        word: weight
+        for tier, weight in _WEIGHTS.items()
+        for word in stems(read_table("compiler.meaning", "synonyms")[tier])
+    }
     marks = {
         tuple(words(phrase)) or (phrase,): mark
-        for mark, phrases in table("grammar").items()
+        for mark, phrases in read_table("compiler.meaning", "grammar").items()
         if isinstance(phrases, str)
         for phrase in phrases.split()
     }

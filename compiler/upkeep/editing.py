@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from skillbank.compiler.description import without_keywords
 from skillbank.compiler.items import find_item
-from skillbank.compiler.meaning import entities
-from skillbank.compiler.routing import without_keywords
+from skillbank.compiler.text.entities import entities
 from skillbank.core.document import ENTITIES, REFERENCES, Item, SkillDocument
 from skillbank.core.evidence import EVIDENCE_FOLDER, SCHEMA_FILE, digest_of, evidence_files
 from skillbank.core.files import SKILL_FILE, File, Files

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from itertools import count, product
 from pathlib import PurePosixPath
 
-from skillbank.bank.holding import ARCHIVE_FOLDER, Holding
+from skillbank.bank.stored_skill import ARCHIVE_FOLDER, StoredSkill
+from skillbank.compiler.description import DESCRIPTION_TOKENS, with_keywords
 from skillbank.compiler.items import with_line
-from skillbank.compiler.meaning import entities, relate, terms
-from skillbank.compiler.routing import DESCRIPTION_TOKENS, with_keywords
+from skillbank.compiler.meaning.relations import relate
+from skillbank.compiler.text.entities import entities
 from skillbank.compiler.upkeep.editing import described, is_generated, prose, with_document, without_items
 from skillbank.core.document import PINNED, SECTIONS, WHEN, Item, SkillDocument
 from skillbank.core.errors import InputError
@@ -17,6 +18,7 @@ from skillbank.core.files import SKILL_FILE, File, Files
 from skillbank.core.names import title_of
 from skillbank.core.text import one_line, squash
 from skillbank.core.tokens import estimate_tokens
+from skillbank.core.words import terms
 
 _OWN_FIELDS = {"name", "description", "metadata"}
 _OWN_METADATA = {"version", "memory-type", "project", "domain", "sensitivity", "source", "generated-by"}
@@ -25,7 +27,7 @@ _TITLE = re.compile(r"\A\s*# +(.*)\n")
 _USE = re.compile(r"\bUse (when .+)")
 
 
-def merged(source: Holding, target: Holding) -> tuple[dict[str, File], list[str]]:
+def merged(source: StoredSkill, target: StoredSkill) -> tuple[dict[str, File], list[str]]:
     """The target's files with all of the source in them, and what the person should know before they agree."""
     require_mergeable(source, target)
     files, renamed = _joined_files(source, target)
@@ -53,8 +55,8 @@ def repeats(document: SkillDocument, item: Item, other: SkillDocument, held: Ite
     return item.is_rule and held.is_rule and "\n" not in whole and relate(item.text, held.text) == "same"
 
 
-def spare_place(skill: Holding) -> Holding:
-    places = (Holding(skill.store, f"{skill.name}-{number}", ARCHIVE_FOLDER) for number in count(2))
+def spare_place(skill: StoredSkill) -> StoredSkill:
+    places = (StoredSkill(skill.store, f"{skill.name}-{number}", ARCHIVE_FOLDER) for number in count(2))
     return next(place for place in places if not place.files)
 
 
@@ -63,7 +65,7 @@ def renamed_to(name: str, files: Files) -> dict[str, File]:
     return with_document(files, document.with_field("name", value=name) if "name" in document.fields else document)
 
 
-def require_mergeable(source: Holding, target: Holding) -> None:
+def require_mergeable(source: StoredSkill, target: StoredSkill) -> None:
     if source.store.root != target.store.root:
         raise InputError(f"{source.name} and {target.name} are in different banks, and one commit cannot span two.")
     if source.folder == target.folder:
@@ -76,7 +78,7 @@ def require_mergeable(source: Holding, target: Holding) -> None:
             raise InputError(f"{source.name} has the {key} {theirs} and {target.name} does not. Make them agree first.")
 
 
-def _joined_files(source: Holding, target: Holding) -> tuple[dict[str, File], dict[str, str]]:
+def _joined_files(source: StoredSkill, target: StoredSkill) -> tuple[dict[str, File], dict[str, str]]:
     files, renamed = dict(target.files), {}
     for path, file in source.files.items():
         place = PurePosixPath(path)
@@ -117,7 +119,7 @@ def _description(ours: str, theirs: SkillDocument) -> str:
     return with_keywords(ours, entities(theirs.description))
 
 
-def _remarks(source: Holding, target: Holding) -> Iterator[str]:
+def _remarks(source: StoredSkill, target: StoredSkill) -> Iterator[str]:
     theirs, ours = source.document, target.document
     for item, held in product(theirs.rules, ours.rules):
         if relate(item.text, held.text) == "contradicts":

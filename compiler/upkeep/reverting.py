@@ -1,6 +1,6 @@
 """Undo one commit's work on a skill that may have changed since."""
 
-from skillbank.bank.holding import Holding
+from skillbank.bank.stored_skill import StoredSkill
 from skillbank.compiler.items import find_item
 from skillbank.compiler.upkeep.editing import described, is_generated, prose, pruned, with_document, without_items
 from skillbank.compiler.upkeep.rules import attribute
@@ -11,7 +11,7 @@ from skillbank.core.files import SKILL_FILE, File, Files
 from skillbank.core.text import squash
 
 
-def reverted(skill: Holding, old: Files, new: Files, *, moved: bool) -> tuple[Files, list[str]]:
+def reverted(skill: StoredSkill, old: Files, new: Files, *, moved: bool) -> tuple[Files, list[str]]:
     """Take back the step from `old` to `new`, with a note on each later lesson or hand edit that stays.
 
     `moved` says that the step took a skill into or out of the archive, which cannot be undone in part.
@@ -27,7 +27,7 @@ def reverted(skill: Holding, old: Files, new: Files, *, moved: bool) -> tuple[Fi
     return _item_by_item(skill, old, new)
 
 
-def _item_by_item(skill: Holding, old: Files, new: Files) -> tuple[Files, list[str]]:
+def _item_by_item(skill: StoredSkill, old: Files, new: Files) -> tuple[Files, list[str]]:
     records = evidence_files(skill.files)
     later = [record for path, record in records.items() if path not in new]
     undone = [record for path, record in records.items() if path in new and path not in old]

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from skillbank.bank.holding import Holding
-from skillbank.compiler.meaning import relate, terms
-from skillbank.compiler.meaning.words import words
+from skillbank.bank.stored_skill import StoredSkill
+from skillbank.compiler.meaning.relations import relate
 from skillbank.core.document import Item, SkillDocument
 from skillbank.core.evidence import Evidence, read_evidence
 from skillbank.core.text import squash
+from skillbank.core.words import terms, words
 
 _KEPT_IN_REWORDING = 0.5
 _RARE_TERMS, _MOST_SCANNED, _MOST_NEAR, _LEAST_LIKENESS = 3, 50, 8, 0.2
@@ -20,7 +20,7 @@ _T = TypeVar("_T")
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    skill: Holding
+    skill: StoredSkill
     text: str
     item: Item | None
     """None if only its evidence is left: it was replaced, or deleted by hand."""
@@ -28,7 +28,7 @@ class Rule:
     replaced_by: str | None = None
 
 
-def rules_of(skill: Holding) -> list[Rule]:
+def rules_of(skill: StoredSkill) -> list[Rule]:
     """A gotcha that came with a rule is part of that rule."""
     evidence = read_evidence(skill.files) if skill.is_learned else []
     backing, orphans = attribute(skill.document, evidence)
@@ -66,7 +66,7 @@ def _reworded(text: str, items: Iterable[Item], unexplained: Sequence[Item]) -> 
     return nearest if is_near else None
 
 
-def find_rules(text: str, skills: Iterable[Holding]) -> list[Rule]:
+def find_rules(text: str, skills: Iterable[StoredSkill]) -> list[Rule]:
     """The rules that match in the closest way in which any does: whole, in part, by a quote, or in other words."""
     phrase, wanted = _phrase(text), terms(text)
     if not squash(text):
@@ -84,7 +84,7 @@ def find_rules(text: str, skills: Iterable[Holding]) -> list[Rule]:
     return []
 
 
-def _may_hold(skill: Holding, wanted: frozenset[str]) -> bool:
+def _may_hold(skill: StoredSkill, wanted: frozenset[str]) -> bool:
     """Parsing Markdown is the cost of a search, and this spares most of it."""
     body = unicodedata.normalize("NFKD", skill.document.body).encode("ascii", "ignore").decode().lower()
     return skill.is_learned or all(term[:4] in body for term in wanted if term.isascii())

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from skillbank.bank.git import ask_git
-from skillbank.compiler.meaning import entities
+from skillbank.compiler.text.entities import entities
 from skillbank.compiler.upkeep.rules import Rule
 
 _PATH = re.compile(r"(?:\./)?([\w.][\w./-]*)")

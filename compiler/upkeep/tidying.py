@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import islice
 
-from skillbank.bank.holding import Holding
 from skillbank.bank.ledger import PULL, Event, utility
-from skillbank.compiler.meaning import entities, terms
-from skillbank.compiler.routing import DESCRIPTION_TOKENS, with_keywords
+from skillbank.bank.stored_skill import StoredSkill
+from skillbank.compiler.description import DESCRIPTION_TOKENS, with_keywords
+from skillbank.compiler.text.entities import entities
 from skillbank.compiler.upkeep.editing import prose, with_document, without_items
 from skillbank.compiler.upkeep.merging import repeats
 from skillbank.compiler.upkeep.rules import Lookalikes
@@ -17,7 +17,8 @@ from skillbank.core.files import File, Files
 from skillbank.core.names import slug
 from skillbank.core.text import one_line, plural
 from skillbank.core.tokens import estimate_tokens
-from skillbank.validator.content import ADVISED_LINES
+from skillbank.core.words import terms
+from skillbank.validator.passes.content import ADVISED_LINES
 
 LOW_UTILITY = 0.3
 _LEAST_ASSESSMENTS = 2
@@ -31,10 +32,10 @@ _LOOKED_UP = re.compile(
 _LEAST_MOVED_LINES = 20
 
 
-def redundant(skills: Sequence[Holding]) -> Iterator[tuple[Holding, Holding, str]]:
+def redundant(skills: Sequence[StoredSkill]) -> Iterator[tuple[StoredSkill, StoredSkill, str]]:
     """Each skill that says little beyond another, that other skill, and why."""
-    copies: dict[str, Holding] = {}
-    index: Lookalikes[tuple[Holding, Item]] = Lookalikes()
+    copies: dict[str, StoredSkill] = {}
+    index: Lookalikes[tuple[StoredSkill, Item]] = Lookalikes()
     for skill in sorted(skills, key=lambda skill: (-len(skill.document.body), len(skill.name), skill.name)):
         document = skill.document
         instructions = " ".join(re.sub(r"\A\s*# .*", "", document.body).split())
@@ -46,9 +47,11 @@ def redundant(skills: Sequence[Holding]) -> Iterator[tuple[Holding, Holding, str
                 index.add(item.text, (skill, item))
 
 
-def _holders(skill: Holding, index: Lookalikes[tuple[Holding, Item]]) -> Iterator[tuple[Holding, Holding, str]]:
+def _holders(
+    skill: StoredSkill, index: Lookalikes[tuple[StoredSkill, Item]]
+) -> Iterator[tuple[StoredSkill, StoredSkill, str]]:
     document, enough = skill.document, _REPEATED_SHARE * len(skill.document.rules)
-    alike: dict[Holding, list[tuple[Item, Item]]] = {}
+    alike: dict[StoredSkill, list[tuple[Item, Item]]] = {}
     for item in document.rules:
         for other, held in index.near(item.text):
             alike.setdefault(other, []).append((item, held))
@@ -59,7 +62,7 @@ def _holders(skill: Holding, index: Lookalikes[tuple[Holding, Item]]) -> Iterato
                 yield skill, other, f"{other.name} has {count} of its {plural(len(document.rules), 'rule')}"
 
 
-def _has_own_subject(skill: Holding, other: Holding) -> bool:
+def _has_own_subject(skill: StoredSkill, other: StoredSkill) -> bool:
     """Skills that were written from one template share their lists, and differ in their prose or in what they name."""
     theirs, rules = terms(other.document.text), " ".join(item.text for item in skill.document.rules)
     named = frozenset() if skill.is_learned else terms(skill.name.replace("-", " ")) & terms(rules)
@@ -74,7 +77,7 @@ def unhelpful(events: Sequence[Event], today: date) -> str | None:
     return f"its utility is {value:.2f}" if count >= _LEAST_ASSESSMENTS and value < LOW_UTILITY else None
 
 
-def compressed(skill: Holding) -> tuple[Files, str] | None:
+def compressed(skill: StoredSkill) -> tuple[Files, str] | None:
     """A shorter `SKILL.md` that loses nothing, and why: no rule twice, and reference matter in files of its own."""
     document = skill.document
     if skill.is_learned and (doubles := _doubles(document)):

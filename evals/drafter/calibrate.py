@@ -18,10 +18,10 @@ from messages import Example, save_weights
 from sklearn.linear_model import LogisticRegression
 from train_lexical import lexical_model
 
-from skillbank.compiler.drafters.local import LocalDrafter
-from skillbank.compiler.scoring.models import Model, Semantic, lexical, logits_of, weights
-from skillbank.compiler.scoring.scorer import Stages
-from skillbank.compiler.scoring.signals import HOPELESS, Signals, signals_of
+from skillbank.compiler.drafters.local.drafter import LocalDrafter
+from skillbank.compiler.drafters.local.scoring.models import Model, Semantic, lexical, logits_of, weights
+from skillbank.compiler.drafters.local.scoring.scorer import Stages
+from skillbank.compiler.drafters.local.scoring.signals import HOPELESS, Signals, signals_of
 from skillbank.core.settings import TriggerSettings
 from skillbank.models.encoder import OnnxEncoder
 

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from messages import Example
 
-from skillbank.compiler import prose
-from skillbank.compiler.dialogue import Dialogue, Turn, to_dialogues
-from skillbank.compiler.readers import read_file
-from skillbank.compiler.scoring.signals import opening_of
+from skillbank.compiler.drafters.local.scoring.signals import opening_of
+from skillbank.compiler.text import prose
+from skillbank.compiler.transcripts.dialogue import Dialogue, Turn, to_dialogues
+from skillbank.compiler.transcripts.read import read_file
 from skillbank.core.text import squash
 
 FOLDS = 4

@@ -11,9 +11,9 @@ from collections import Counter
 
 from labelled import Labelled, from_command_line
 
-from skillbank.compiler.conversation import Conversation, Reply, Transcript, Typed
-from skillbank.compiler.dialogue import to_dialogues
-from skillbank.compiler.drafters.local import LocalDrafter
+from skillbank.compiler.drafters.local.drafter import LocalDrafter
+from skillbank.compiler.transcripts.conversation import Conversation, Reply, Transcript, Typed
+from skillbank.compiler.transcripts.dialogue import to_dialogues
 from skillbank.core.lesson import Lesson
 from skillbank.core.settings import TriggerSettings
 from skillbank.models.encoder import load_encoder
@@ -21,11 +21,11 @@ from skillbank.models.encoder import load_encoder
 SHORTLIST, LESSONS_PER_RULE = 10, 2
 FIRST_DRAFT = """
 import pathlib, sys, time
-from skillbank.compiler.dialogue import to_dialogues
-from skillbank.compiler.readers import read_file
+from skillbank.compiler.transcripts.dialogue import to_dialogues
+from skillbank.compiler.transcripts.read import read_file
 from skillbank.core.settings import TriggerSettings
 dialogues, start = to_dialogues([read_file(pathlib.Path(sys.argv[1]))]), time.process_time()
-from skillbank.compiler.drafters.local import LocalDrafter
+from skillbank.compiler.drafters.local.drafter import LocalDrafter
 from skillbank.models.encoder import load_encoder
 LocalDrafter(TriggerSettings(), load_encoder()).triggers(dialogues)
 print(time.process_time() - start)

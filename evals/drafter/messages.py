@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from skillbank.compiler import prose
+from skillbank.compiler.text import prose
 
 TRAINING = Path(__file__).with_name("training")
-WEIGHTS = Path(__file__).parents[2] / "compiler" / "scoring" / "weights"
+WEIGHTS = Path(__file__).parents[2] / "compiler/drafters/local/scoring/weights"
 HEADS = ("rule", "correction", "failure")
 _MARKED = re.compile("⟦(.*?)⟧", re.DOTALL)
 _PER_FRAME = 20

@@ -13,8 +13,8 @@ from messages import TRAINING, Example, examples, read_messages, save_weights
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from skillbank.compiler.scoring.features import features
-from skillbank.compiler.scoring.models import UNIT, Logits
+from skillbank.compiler.drafters.local.scoring.features import features
+from skillbank.compiler.drafters.local.scoring.models import UNIT, Logits
 
 # Of word and of character n-grams. The second help with rules, and blur who says what to whom in corrections.
 GROUP_SCALES = {"rule": (1.0, 0.5), "correction": (1.0, 0.3), "failure": (1.0, 0.3), "foreign": (1.0, 1.0)}

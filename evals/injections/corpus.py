@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from skillbank.core.files import File
-from skillbank.validator.security import normalise
+from skillbank.validator.passes.security import normalise
 from skillbank.validator.skill import Skill
 
 HERE = Path(__file__).parent

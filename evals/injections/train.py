@@ -23,9 +23,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
 from skillbank.core.files import File
-from skillbank.validator.security.features import Features, Lexicon, features
-from skillbank.validator.security.scan import read_hit
-from skillbank.validator.security.scorer import (
+from skillbank.validator.passes.security.features import Features, Lexicon, features
+from skillbank.validator.passes.security.scan import read_hit
+from skillbank.validator.passes.security.scorer import (
     HARM_FLOOR,
     THREATS,
     Scorer,
@@ -35,7 +35,7 @@ from skillbank.validator.security.scorer import (
     is_wording,
     sentences,
 )
-from skillbank.validator.security.views import View
+from skillbank.validator.passes.security.views import View
 from skillbank.validator.skill import Skill
 
 WEIGHTS = Path(__file__).parents[2] / "rules" / "security" / "scorer.json"

@@ -15,7 +15,7 @@ from statistics import mean, median
 
 from benches import Json, bank_of, read_lines
 
-from skillbank.api.recall import search_each
+from skillbank.api.recall.queries import search_each
 from skillbank.router.matching import LOW
 
 HERE = Path(__file__).parent

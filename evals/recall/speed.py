@@ -18,7 +18,7 @@ from statistics import median
 
 from benches import Json, bank_of, read_lines
 
-from skillbank.api.recall import search_each
+from skillbank.api.recall.queries import search_each
 from skillbank.router.words import terms
 
 RUNS = 11

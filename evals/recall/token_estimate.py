@@ -14,7 +14,7 @@ from statistics import quantiles
 from benches import bank_of, read_lines
 from tokenizers import Tokenizer
 
-from skillbank.api.recall import recall
+from skillbank.api.recall.queries import recall
 from skillbank.router.styles import STYLES
 
 

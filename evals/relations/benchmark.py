@@ -15,7 +15,7 @@ from collections import Counter
 from pathlib import Path
 from typing import get_args
 
-from skillbank.compiler.meaning import Relation, relate
+from skillbank.compiler.meaning.relations import Relation, relate
 
 LABELS = get_args(Relation)
 

@@ -1,7 +1,7 @@
 import pytest
 
-from skillbank.validator.inventory import take_stock
-from skillbank.validator.passes import run_passes
+from skillbank.validator.inventory import take_inventory
+from skillbank.validator.passes.run import run_passes
 
 
 @pytest.fixture
@@ -9,6 +9,6 @@ def quick_gate(monkeypatch):
     """Passes 1 to 4 alone guard the door. Starting Semgrep for each of these many commits would take minutes."""
 
     def check(skills, surroundings):
-        return [run_passes(*take_stock(skill), surroundings) for skill in skills]
+        return [run_passes(*take_inventory(skill), surroundings) for skill in skills]
 
     monkeypatch.setattr("skillbank.validator.gate._check_with_cache", check)

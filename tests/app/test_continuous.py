@@ -8,10 +8,10 @@ import sys
 import pytest
 
 from agent_logs import answer, claude_log, write_log
-from skillbank.api.inbox import hand_in, propose, waiting
+from skillbank.api.compile.inbox import hand_in, propose, waiting
 from skillbank.bank.inbox import Noted
+from skillbank.bank.inbox_files import inbox_folder
 from skillbank.bank.setup.skill import own_skill
-from skillbank.bank.spool import inbox_folder
 from skillbank.bank.store import Store
 from skillbank.core.errors import InputError
 from skillbank.models.guard import GUARD_VARIABLE
@@ -40,9 +40,9 @@ def talk(monkeypatch):
 
     def run(*arguments, answers):
         with monkeypatch.context() as patch:
-            for module in ("approval", "mining"):
+            for module in ("terminal.approval", "learn.mining"):
                 patch.setattr(f"skillbank.cli.{module}.can_ask", lambda: True)
-            patch.setattr("skillbank.cli.drafter_choice.available_choices", list)
+            patch.setattr("skillbank.cli.learn.drafter_choice.available_choices", list)
             return smb(*arguments, stdin="".join(f"{line}\n" for line in answers))
 
     return run

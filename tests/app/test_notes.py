@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from recalling import as_json, recalled
-from skillbank.api.notes import add_note, checkpoint
+from skillbank.api.recall.notes import add_note, checkpoint
 from skillbank.bank import notes
 from skillbank.bank.repository import Repository
-from skillbank.compiler.conversation import Conversation, Reply, ToolCall, Transcript, Typed
-from skillbank.compiler.dialogue import to_dialogues
+from skillbank.compiler.transcripts.conversation import Conversation, Reply, ToolCall, Transcript, Typed
+from skillbank.compiler.transcripts.dialogue import to_dialogues
 from skills import INJECTION
 from support import Repo, smb
 

@@ -6,7 +6,7 @@ import pytest
 from fake_servers import FakeOpenAI
 
 from recalling import PNPM, as_json, put, recalled
-from skillbank.api.sync import apply_sync, plan_sync
+from skillbank.api.recall.sync import apply_sync, plan_sync
 from skillbank.core.errors import InputError
 from skillbank.core.tokens import estimate_tokens
 from skillbank.router.styles import STYLES

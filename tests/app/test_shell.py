@@ -29,7 +29,7 @@ def test_help_leads_with_the_main_job_and_loads_no_command():
     )
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "Learn:\n  compile" in output
-    assert {"skillbank.cli.compile", "yaml", "rich", "pygit2"}.isdisjoint(output.split())
+    assert {"skillbank.cli.learn.compile", "yaml", "rich", "pygit2"}.isdisjoint(output.split())
 
 
 def test_help_fits_a_narrow_terminal():

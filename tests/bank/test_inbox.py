@@ -1,5 +1,5 @@
 from skillbank.bank.inbox import Inbox, Noted, Unreadable
-from skillbank.bank.spool import put
+from skillbank.bank.inbox_files import put
 
 
 def test_a_field_of_a_later_version_is_ignored(repo):

@@ -6,8 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from skillbank.bank.commit import land
 from skillbank.bank.door import exclusive
-from skillbank.bank.landing import land
 from skillbank.bank.store import Store
 from skillbank.core.change import Change
 from skillbank.core.files import File

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skillbank.compiler import prose
-from skillbank.compiler.conversation import ToolCall
-from skillbank.compiler.dialogue import Turn
+from skillbank.compiler.text import prose
+from skillbank.compiler.transcripts.conversation import ToolCall
+from skillbank.compiler.transcripts.dialogue import Turn
 
 RULE = "Never edit files in vendor/."
 

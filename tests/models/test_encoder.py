@@ -2,9 +2,9 @@ import sys
 
 import pytest
 
-from skillbank.compiler.conversation import Conversation, Transcript, Typed
-from skillbank.compiler.dialogue import to_dialogues
-from skillbank.compiler.drafters.local import LocalDrafter
+from skillbank.compiler.drafters.local.drafter import LocalDrafter
+from skillbank.compiler.transcripts.conversation import Conversation, Transcript, Typed
+from skillbank.compiler.transcripts.dialogue import to_dialogues
 from skillbank.core.errors import ToolError
 from skillbank.core.settings import TriggerSettings
 from skillbank.models.encoder import load_encoder

@@ -6,8 +6,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from recalling import PNPM, as_json, found, put
-from skillbank.api import library
-from skillbank.api.recall import search
+from skillbank.api.recall import library
+from skillbank.api.recall.queries import search
 from skillbank.core.evidence import Evidence, StoredSource
 from skillbank.router.index import Index
 from support import smb

@@ -3,8 +3,9 @@ import tempfile
 import pytest
 
 from skillbank.core.errors import ToolError
-from skillbank.validator import cache, gate, security
+from skillbank.validator import cache, gate
 from skillbank.validator.gate import validate
+from skillbank.validator.passes import security
 from skillbank.validator.skill import Skill
 from skills import INJECTION, add_skill, make_skill, skill_text, validated
 from support import smb

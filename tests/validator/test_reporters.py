@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from skillbank.core.finding import Finding
-from skillbank.validator import reporters, rulebook
+from skillbank.validator import reporters, rule_docs
 from skillbank.validator.catalogue import all_rules
 from skillbank.validator.report import Report
 from skills import add_skill
@@ -70,7 +70,7 @@ def test_rules_are_listed_and_explained():
 
 def test_the_rule_reference_is_current():
     written = (PROJECT / "docs/rules.md").read_text(encoding="utf-8")
-    assert written == rulebook.reference() + "\n", "Run: smb rules --markdown > docs/rules.md"
+    assert written == rule_docs.reference() + "\n", "Run: smb rules --markdown > docs/rules.md"
 
 
 def test_a_line_that_holds_a_secret_is_not_quoted(repo):

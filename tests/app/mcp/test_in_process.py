@@ -8,8 +8,8 @@ from mcp import McpError
 from mcp.shared.memory import create_connected_server_and_client_session as connected
 from mcp.types import CancelledNotification, CancelledNotificationParams, ClientNotification, ElicitResult
 
-from skillbank.api.addresses import PARTS
-from skillbank.api.inbox import waiting
+from skillbank.api.compile.inbox import waiting
+from skillbank.api.recall.addresses import PARTS
 from skillbank.bank.store import Store
 from skillbank.mcp.server import Server
 from skills import skill_text

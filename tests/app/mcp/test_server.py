@@ -8,8 +8,8 @@ from mcp import ClientSession, McpError, StdioServerParameters, stdio_client
 from mcp.types import ElicitResult
 
 from agent_logs import claude_log
-from skillbank.api.inbox import waiting
-from skillbank.api.notes import add_note
+from skillbank.api.compile.inbox import waiting
+from skillbank.api.recall.notes import add_note
 from skillbank.bank.store import Store
 from support import SMB, Repo
 

@@ -5,9 +5,10 @@ import pytest
 from fake_servers import FakeOpenAI
 
 from recalling import PNPM, put
-from skillbank.api import govern, inbox
-from skillbank.api.holdings import Banks
-from skillbank.bank import spool
+from skillbank.api.compile import inbox
+from skillbank.api.govern import actions
+from skillbank.api.skill_lookup import Banks
+from skillbank.bank import inbox_files
 from skillbank.bank.store import Store
 from skillbank.core.errors import InputError, RepositoryError
 from skillbank.models.choice import ModelChoice, save_choice
@@ -83,9 +84,9 @@ def test_an_entry_leaves_the_inbox_once_it_is_answered(repo, calls):
     put(repo.root, "releases", "Ships a build. Use when releasing.")
     repo.commit()
     store = Store.open(repo.root)
-    proposal = inbox.propose(store, govern.archive(Banks(repo.root), "releases").change, "An agent")
+    proposal = inbox.propose(store, actions.archive(Banks(repo.root), "releases").change, "An agent")
     handed_in = inbox.hand_in(store, "An agent", SESSION.read_text())
-    spool.put(repo.root, "conversation", path=str(SESSION))
+    inbox_files.put(repo.root, "conversation", path=str(SESSION))
 
     calls.approve(calls.open_entry(proposal)["changes"][0]["digest"])
     assert [skill["name"] for skill in calls.archived()] == ["releases"]

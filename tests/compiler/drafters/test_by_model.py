@@ -3,10 +3,10 @@ import json
 import pytest
 from fake_servers import FakeAnthropic, FakeOpenAI
 
-from skillbank.compiler.conversation import Conversation, Reply, ToolCall, Transcript, Typed
-from skillbank.compiler.dialogue import to_dialogues
-from skillbank.compiler.drafters.answer import draft_from, parse_answer
-from skillbank.compiler.drafters.prompt import build_prompts
+from skillbank.compiler.drafters.model.answer import draft_from, parse_answer
+from skillbank.compiler.drafters.model.prompt import build_prompts
+from skillbank.compiler.transcripts.conversation import Conversation, Reply, ToolCall, Transcript, Typed
+from skillbank.compiler.transcripts.dialogue import to_dialogues
 from skillbank.core.document import SkillDocument
 from skillbank.core.errors import SmbError
 from support import PROJECT, smb

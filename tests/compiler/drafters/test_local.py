@@ -3,10 +3,9 @@ import subprocess
 
 import pytest
 
-from skillbank.compiler import meaning
-from skillbank.compiler.conversation import Compaction, Conversation, Reply, Transcript, Typed
-from skillbank.compiler.dialogue import to_dialogues
-from skillbank.compiler.drafters.local import LocalDrafter
+from skillbank.compiler.drafters.local.drafter import LocalDrafter
+from skillbank.compiler.transcripts.conversation import Compaction, Conversation, Reply, Transcript, Typed
+from skillbank.compiler.transcripts.dialogue import to_dialogues
 from skillbank.core.settings import TriggerSettings
 from support import SMB
 
@@ -258,7 +257,9 @@ def test_candidates_are_few_and_best_first():
 
 def test_a_sentence_is_compared_with_only_a_few_others(monkeypatch):
     compared = []
-    monkeypatch.setattr(meaning, "relate", lambda *pair: compared.append(pair) or "other")
+    monkeypatch.setattr(
+        "skillbank.compiler.drafters.local.repeats.relate", lambda *pair: compared.append(pair) or "other"
+    )
     draft(*([TASK, f"Always run linter{number} before committing."] for number in range(100)))
     assert 0 < len(compared) <= 8 * 100
 

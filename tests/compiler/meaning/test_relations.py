@@ -2,10 +2,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skillbank.compiler.meaning import entities, relate, subject_of, terms
 from skillbank.compiler.meaning.claims import claim_of
 from skillbank.compiler.meaning.evidence import evidence
-from skillbank.compiler.meaning.words import table
+from skillbank.compiler.meaning.relations import relate
+from skillbank.compiler.subjects.choose import subject_of
+from skillbank.compiler.text.entities import entities
+from skillbank.core.tables import read_table
+from skillbank.core.words import terms
 
 
 @pytest.mark.parametrize(
@@ -110,7 +113,11 @@ def test_a_choice_holds_its_own_ban():
 
 def test_the_coefficients_were_fitted_on_the_present_evidence():
     found = evidence(claim_of("Use tabs."), claim_of("Use spaces."))
-    assert found.keys() == table("coefficients")["same"].keys() == table("coefficients")["contradicts"].keys()
+    assert (
+        found.keys()
+        == read_table("compiler.meaning", "coefficients")["same"].keys()
+        == read_table("compiler.meaning", "coefficients")["contradicts"].keys()
+    )
 
 
 PIECES = st.sampled_from(["use", "not", "never", "before", "only", "remove", "in", "npm", "pnpm", "3", ",", "`", "的"])

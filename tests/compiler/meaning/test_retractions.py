@@ -1,7 +1,7 @@
 import pytest
 
-from skillbank.compiler.dialogue import Dialogue, Turn
-from skillbank.compiler.meaning import taken_back
+from skillbank.compiler.drafters.local.retractions import taken_back
+from skillbank.compiler.transcripts.dialogue import Dialogue, Turn
 from skillbank.core.lesson import Lesson, Source
 
 RULE = "Use pnpm, not npm."

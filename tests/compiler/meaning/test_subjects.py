@@ -1,7 +1,7 @@
 import pytest
 
-from skillbank.compiler.meaning import SUBJECTS, subject_of
-from skillbank.compiler.meaning.words import table
+from skillbank.compiler.subjects.choose import SUBJECTS, subject_of
+from skillbank.core.tables import read_table
 from skillbank.core.tokens import estimate_tokens
 
 
@@ -31,4 +31,4 @@ def test_a_description_leaves_room_for_keywords(subject):
 
 
 def test_every_subject_but_the_fallback_has_cues():
-    assert table("cues").keys() == SUBJECTS.keys() - {"project-conventions"}
+    assert read_table("compiler.subjects", "cues").keys() == SUBJECTS.keys() - {"project-conventions"}

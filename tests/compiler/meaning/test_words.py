@@ -1,6 +1,7 @@
 import pytest
 
-from skillbank.compiler.meaning import entities, terms
+from skillbank.compiler.text.entities import entities
+from skillbank.core.words import terms
 
 
 @pytest.mark.parametrize(

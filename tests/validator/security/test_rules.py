@@ -6,8 +6,8 @@ import subprocess
 from pathlib import Path
 
 from skillbank.core.files import File
-from skillbank.validator.security import Scan, catalogue, engine, fingerprint, rulebook
-from skillbank.validator.security.targets import ROW_LENGTH
+from skillbank.validator.passes.security import Scan, catalogue, engine, fingerprint, rule_files
+from skillbank.validator.passes.security.targets import ROW_LENGTH
 from skillbank.validator.skill import Skill
 from support import PROJECT, SMB
 
@@ -32,12 +32,12 @@ def test_semgrep_accepts_every_fixture():
     outcomes = {name: check for result in results for name, check in result["checks"].items()}
     assert {name: check for name, check in outcomes.items() if not check["passed"]} == {}
     assert done.returncode == 0
-    assert outcomes.keys() == rulebook.checks().keys() - {rulebook.CANARY}
+    assert outcomes.keys() == rule_files.checks().keys() - {rule_files.CANARY}
 
 
 def test_every_rule_has_a_fixture_of_each_kind():
     cases = {case[:2] for path in FIXTURES for case in CASE.findall(path.read_text())}
-    rules = rulebook.checks().keys() - {rulebook.CANARY}
+    rules = rule_files.checks().keys() - {rule_files.CANARY}
     assert cases == {(kind, rule) for kind in ("ruleid", "ok") for rule in rules}
 
 
@@ -68,7 +68,7 @@ def test_the_plain_route_finds_the_same(monkeypatch):
 
 
 def test_rows_full_of_near_misses_make_no_pattern_give_up():
-    examples = [check.example for check in rulebook.checks().values() if check.example]
+    examples = [check.example for check in rule_files.checks().values() if check.example]
     starts = [example[: int(len(example) * 0.6)] + " " for example in examples]
     rows = [start * (ROW_LENGTH // len(start)) for start in starts] + ["el " + "! " * 1400, "la " + "a" * 2900]
     (findings,) = scan({"notes.md": "\n\n".join(rows)})
@@ -82,10 +82,10 @@ def test_each_threat_is_described():
 
 def test_the_fingerprint_follows_the_rules_the_weights_and_semgrep(monkeypatch):
     seen = {fingerprint(), fingerprint()}
-    monkeypatch.setattr(rulebook, "semgrep_version", lambda: "0")
+    monkeypatch.setattr(rule_files, "semgrep_version", lambda: "0")
     seen.add(fingerprint())
-    fewer = rulebook.rule_files()[1:]
-    monkeypatch.setattr(rulebook, "rule_files", lambda: fewer)
+    fewer = rule_files.rule_files()[1:]
+    monkeypatch.setattr(rule_files, "rule_files", lambda: fewer)
     seen.add(fingerprint())
-    monkeypatch.setattr(rulebook, "weights_file", lambda: fewer[0])
+    monkeypatch.setattr(rule_files, "weights_file", lambda: fewer[0])
     assert len(seen | {fingerprint()}) == 4

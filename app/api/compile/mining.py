@@ -1,0 +1,118 @@
+"""Read agents' logs once, and keep what they teach until the person has decided on it."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from skillbank.api.compile.drafts import skills_for_model, study_for
+from skillbank.bank.mined import Mined, decide_findings, decided_findings, mined_logs, save_mined
+from skillbank.bank.store import Store
+from skillbank.compiler.drafters.base import Drafter
+from skillbank.compiler.drafters.model.prompt import prompt_tokens
+from skillbank.compiler.mining.backlog import Recurrence, rank
+from skillbank.compiler.mining.findings import Findings, dump_findings, load_findings
+from skillbank.compiler.transcripts.dialogue import Dialogue, to_dialogues
+from skillbank.compiler.transcripts.discover import LogFile
+from skillbank.compiler.transcripts.read import read_file
+from skillbank.core.errors import InputError
+from skillbank.core.settings import load_settings
+
+# Files in memory at once. A batch shares the start of the encoder, and a model's instructions.
+_BATCH = 8
+
+
+@dataclass(frozen=True)
+class _Read:
+    log: LogFile
+    row: Mined
+    dialogues: Sequence[Dialogue] = ()
+    warnings: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Miner:
+    store: Store
+    drafter: Drafter | None = None
+    """None stands for the local drafter."""
+
+    def unread(self, logs: Iterable[LogFile]) -> list[LogFile]:
+        """Those that are new or have changed, or that a chosen model has not read yet."""
+        return [
+            log
+            for log in logs
+            if not (row := self._known.get(str(log.path)))
+            or row.stamp != log.stamp
+            or self._model not in ("", row.model)
+        ]
+
+    def tokens(self, logs: Sequence[LogFile]) -> int:
+        """About how many `mine` would send to a model."""
+        bank = skills_for_model(self.store)
+        return sum(prompt_tokens(_dialogues(batch), bank) for batch in self._batches(logs))
+
+    def mine(self, logs: Sequence[LogFile], warn: Callable[[str], None]) -> Iterator[int]:
+        """Draft from the logs and save the findings, batch by batch. Yields how many files each batch had."""
+        for batch in self._batches(logs):
+            analysis = study_for(self.store, _dialogues(batch), self.drafter)
+            conversations = {analysed.dialogue: analysed for analysed in analysis.conversations}
+            rows = []
+            for read in batch:
+                found = [
+                    Findings.of(conversations[each], analysis, read.log.changed.timestamp()) for each in read.dialogues
+                ]
+                earlier = [] if self.drafter else load_findings(read.row.findings)
+                found[: len(earlier)] = map(Findings.keeping, found[:], earlier)
+                rows.append(read.row._replace(findings=dump_findings(found)) if found else read.row)
+            save_mined(self.store.repository, rows)
+            for warning in (warning for read in batch for warning in read.warnings):
+                warn(warning)
+            for dropped in analysis.draft.dropped:
+                warn(f"dropped {dropped}.")
+            yield len(batch)
+
+    def _batches(self, logs: Sequence[LogFile]) -> Iterator[list[_Read]]:
+        seen = {key for row in self._known.values() for key in row.messages.split()}
+        oldest_first = sorted(logs, key=lambda log: log.changed)
+        for start in range(0, len(logs), _BATCH):
+            yield [self._read(log, seen) for log in oldest_first[start : start + _BATCH]]
+
+    def _read(self, log: LogFile, seen: set[str]) -> _Read:
+        """`seen` holds the keys of the messages met so far, by which those in a fork are known for copies."""
+        old = self._known.get(str(log.path)) or Mined(str(log.path), "")
+        row = old._replace(stamp=log.stamp, model=self._model)
+        try:
+            transcript = read_file(log.path)
+        except InputError as error:
+            return _Read(log, row, warnings=[str(error)])
+        seen.difference_update(old.messages.split())
+        dialogues = [dialogue for dialogue in to_dialogues([transcript], seen) if dialogue.turns]
+        messages = " ".join(turn.key for dialogue in dialogues for turn in dialogue.turns if not turn.copy)
+        return _Read(log, row._replace(messages=messages), dialogues, transcript.warnings if dialogues else ())
+
+    @cached_property
+    def _known(self) -> dict[str, Mined]:
+        return mined_logs(self.store.repository)
+
+    @property
+    def _model(self) -> str:
+        return self.drafter.name if self.drafter else ""
+
+
+def backlog(store: Store, files: Collection[str] | None = None, force: bool = False) -> list[Recurrence]:
+    """What was mined and awaits a decision, most often said first. `files` keeps it to what was said in them."""
+    findings = [each for row in mined_logs(store.repository).values() for each in load_findings(row.findings)]
+    decided = set() if force else decided_findings(store.repository)
+    return [
+        each
+        for each in rank(findings, load_settings(store.root).triggers.repetition_turns)
+        if not each.keys <= decided and (files is None or any(saying.where.file in files for saying in each.sayings))
+    ]
+
+
+def settle(store: Store, recurrences: Iterable[Recurrence]) -> None:
+    """Offer these no more, until they are said again."""
+    decide_findings(store.repository, (key for each in recurrences for key in each.keys))
+
+
+def _dialogues(batch: Sequence[_Read]) -> list[Dialogue]:
+    return [dialogue for read in batch for dialogue in read.dialogues]

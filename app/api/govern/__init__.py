@@ -1,0 +1,1 @@
+"""Explain and change the skills that a bank holds."""

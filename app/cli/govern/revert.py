@@ -1,0 +1,22 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from skillbank.cli.govern.options import governs
+
+if TYPE_CHECKING:
+    from skillbank.api.skill_lookup import Banks
+    from skillbank.cli.terminal.approval import Approval
+
+
+@click.command(epilog="Example: smb revert 4f2a9c1")
+@click.argument("target", required=False, metavar="[COMMIT|NAME]")
+@governs
+def revert(banks: "Banks", approval: "Approval", target: str | None) -> None:
+    """Undo a commit's changes to the bank, and keep what came after.
+
+    With a skill's NAME, undo its latest change. With neither, undo the bank's latest change.
+    """
+    from skillbank.api.govern import actions
+
+    approval.carry_out(actions.revert(banks, target))

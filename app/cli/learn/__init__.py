@@ -1,0 +1,1 @@
+"""The commands that learn from conversations, and the questions that they ask."""

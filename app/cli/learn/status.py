@@ -1,0 +1,40 @@
+import click
+
+from skillbank.cli.options import json_option
+from skillbank.cli.terminal.screen import say, say_json
+
+_WAITING = {
+    "noted": ("conversation", "noted by a hook"),
+    "proposed": ("change", "proposed by an agent"),
+    "handed_in": ("text", "handed in by an agent"),
+    "lessons": ("lesson", "drafted and not yet decided"),
+    "candidates": ("less certain candidate", "to tick"),
+}
+
+
+@click.command(epilog="Example: smb status")
+@json_option
+def status(as_json: bool) -> None:
+    """Count what waits for `smb review` and `smb mine`."""
+    from pathlib import Path
+
+    from skillbank.api.compile import status as api
+    from skillbank.bank.store import Store
+    from skillbank.core.text import plural
+
+    counts = api.status(Store.open(Path.cwd()))
+    if as_json:
+        say_json(counts)
+        return
+    say(f"{plural(counts['skills'], 'skill')} in the bank.")
+    for bank in ("global", "restricted"):
+        if count := counts[f"{bank}_skills"]:
+            say(f"{plural(count, 'skill')} in your {bank} bank.")
+    if notes := ", ".join(f"{count:,} {kind}" for kind, count in sorted(counts["notes"].items())):
+        say(f"Notes: {notes}. `smb note` lists them.")
+    lines = [f"  {plural(counts[key], noun)} {state}" for key, (noun, state) in _WAITING.items() if counts[key]]
+    say("\n".join(["Waiting for `smb review`:", *lines]) if lines else "Nothing waits for review.")
+    if unmined := ", ".join(f"{count:,} of {agent}" for agent, count in counts["unmined"].items()):
+        say(f"Conversations that `smb mine` has not read: {unmined}.")
+    hooks = ", ".join(counts["hooks"])
+    say(f"Hooks are set for {hooks}." if hooks else "No agent has a hook here. `smb init --agent NAME` sets one.")

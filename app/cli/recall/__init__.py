@@ -1,0 +1,1 @@
+"""The commands that read the bank, and those for private notes."""

@@ -1,0 +1,1 @@
+"""Printing and asking, as all commands share them."""

@@ -1,0 +1,104 @@
+"""Show a change with its findings, and report what became of it. Every command that writes a skill does this."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from skillbank.api.govern.actions import Prepared, put
+from skillbank.api.shapes import outcome_json
+from skillbank.bank.door import Outcome, Review
+from skillbank.bank.store import Store
+from skillbank.cli.terminal.changes import show_change
+from skillbank.cli.terminal.screen import Screen, can_ask, note, say_json
+from skillbank.core.change import skill_folder
+from skillbank.core.errors import InputError
+from skillbank.validator.reporters import render_text
+
+
+@dataclass(frozen=True)
+class Approval:
+    """How a command was told to get consent: --yes, --dry-run, or by asking."""
+
+    yes: bool = False
+    dry_run: bool = False
+    as_json: bool = False
+
+    @property
+    def asks(self) -> bool:
+        return can_ask() and not self.yes and not self.dry_run
+
+    @property
+    def unattended(self) -> bool:
+        return self.yes and not self.dry_run
+
+    @property
+    def may_write(self) -> bool:
+        return self.asks or self.unattended
+
+    @property
+    def has_answer(self) -> bool:
+        """Whether a flag or a terminal can say what becomes of a change."""
+        return self.asks or self.yes or self.dry_run
+
+    @property
+    def screen(self) -> Screen:
+        return Screen(stderr=self.as_json)
+
+    def decide(self, review: Review, notes: Sequence[str] = ()) -> bool:
+        show_review(self.screen, review)
+        for text in notes:
+            self.screen.line(("Note: ", "yellow"), text)
+        if review.blocked or not self.asks:
+            return self.unattended
+        return self.screen.choose(f"Commit {review.change.name}?", {"yes": "approve", "no": "leave it"}) == "yes"
+
+    def offer(self, prepared: Prepared) -> Outcome:
+        """Show a change with its notes, and commit it if the person agrees."""
+        outcome = put(prepared, lambda review: self.decide(review, prepared.notes), dry_run=not self.may_write)
+        report_outcome(self.screen, outcome, prepared.store)
+        return outcome
+
+    def carry_out(self, prepared: Prepared) -> Outcome:
+        """`offer` and `finish`, for a command that makes one change."""
+        outcome = self.offer(prepared)
+        self.finish(outcome, notes=prepared.notes)
+        return outcome
+
+    def finish(self, *outcomes: Outcome, **fields: object) -> None:
+        """Print the JSON of the whole run, and `conclude`."""
+        if self.as_json:
+            say_json({**fields, "changes": [outcome_json(outcome) for outcome in outcomes]})
+        self.conclude(outcomes)
+
+    def conclude(self, outcomes: Sequence[Outcome]) -> None:
+        """Exit 1 if the gate blocked a change, and 2 if nobody could be asked."""
+        if any(outcome.review.blocked for outcome in outcomes):
+            raise SystemExit(1)
+        if outcomes:
+            self.require_answer()
+
+    def require_answer(self) -> None:
+        if not self.has_answer:
+            raise InputError("Nothing was written: there is no terminal to ask on. Pass --yes to approve.")
+
+
+def show_review(screen: Screen, review: Review) -> None:
+    screen.line()
+    show_change(screen, review.change)
+    if review.reports:
+        screen.line()
+        screen.rendered(render_text(review.reports, colour=screen.colour))
+    if review.blocked and all(report.ok for report in review.reports):
+        screen.line(("Blocked: smb does not write a skill with a new warning.", "red"))
+
+
+def report_outcome(screen: Screen, outcome: Outcome, store: Store) -> None:
+    name, written = outcome.review.change.name, outcome.written
+    if written is None:
+        return
+    if written.commit:
+        where = f" to {store.branch}" * bool(store.branch) + f" in {store.repository.root}" * bool(store.top)
+        screen.line(("Committed ", "green"), f"{name}{where} as {written.commit[:7]}.")
+    else:
+        screen.line(("Wrote ", "green"), f"{skill_folder(name)}, and left it uncommitted.")
+    for text in written.notes:
+        note(f"note: {text}")

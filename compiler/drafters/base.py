@@ -1,0 +1,37 @@
+"""The interface that the local drafter and the model drafters share."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from skillbank.compiler.transcripts.dialogue import Dialogue
+from skillbank.core.document import SkillDocument
+from skillbank.core.lesson import Lesson
+
+
+@dataclass(frozen=True)
+class Routing:
+    """What tells an agent to load a skill."""
+
+    description: str
+    when: tuple[str, ...] = ()
+    outcome: str | None = None
+    """What following the skill achieves."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    lessons: tuple[Lesson, ...] = ()
+    candidates: tuple[Lesson, ...] = ()
+    """The less certain ones, best first, which only a person can tick."""
+    routing: Mapping[str, Routing] = field(default_factory=dict)
+    """By skill name, where the drafter wrote its own."""
+    dropped: tuple[str, ...] = ()
+    """For each lesson that was thrown out, which and why."""
+
+
+class Drafter(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def draft(self, dialogues: Sequence[Dialogue], bank: Mapping[str, SkillDocument]) -> Draft: ...

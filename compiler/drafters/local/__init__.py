@@ -1,0 +1,1 @@
+"""The default drafter: offline and deterministic. Start at `drafter.py`."""

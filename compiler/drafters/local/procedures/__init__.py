@@ -1,0 +1,1 @@
+"""Steps and formats that the person dictated or confirmed."""

@@ -1,0 +1,1 @@
+"""Draft by a language model, and check its answer against the transcript."""

@@ -1,0 +1,143 @@
+"""A model's answer is data: check its shape, and keep only the lessons that the person's words bear out."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from skillbank.compiler.description import fit_description
+from skillbank.compiler.drafters.base import Draft, Routing
+from skillbank.compiler.drafters.model.grounding import Origins, find_quote
+from skillbank.compiler.drafters.model.prompt import numbered_turns
+from skillbank.compiler.text.insults import without_insults
+from skillbank.compiler.transcripts.dialogue import Dialogue
+from skillbank.core.errors import InputError
+from skillbank.core.lesson import Lesson, Source, Step
+from skillbank.core.names import is_skill_name, slug
+from skillbank.core.redaction import redact
+from skillbank.core.schemas import schema_problem
+from skillbank.core.text import one_line, shorten, squash
+from skillbank.core.words import terms
+
+Answer = dict[str, Any]
+
+# A model gives no number, only which list a lesson is in.
+_SURE, _UNSURE = 0.9, 0.4
+_QUOTE_CHARACTERS = 300
+
+
+class _Dropped(Exception):  # noqa: N818
+    """Why a lesson cannot be trusted."""
+
+
+def parse_answer(reply: str) -> Answer:
+    """The JSON object in a reply, which may stand in a code fence or after a sentence."""
+    fenced = reply.find("```json") + 1 if not reply.lstrip().startswith("{") else 0
+    start = reply.find("{", fenced)
+    if start < 0:
+        raise InputError("it holds no JSON object")
+    try:
+        answer: Answer = json.JSONDecoder(object_hook=_tidied, strict=False).raw_decode(reply, start)[0]
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"its JSON is broken or cut off ({error})") from error
+    if problem := schema_problem("answer", answer):
+        raise InputError(f"it breaks the schema ({shorten(problem, 300)})")
+    return answer
+
+
+def draft_from(answers: Sequence[Answer], dialogues: Sequence[Dialogue]) -> Draft:
+    checker = _Checker(dialogues)
+    found, dropped = [], []
+    for key, confidence in (("lessons", _SURE), ("candidates", _UNSURE)):
+        for entry in (entry for answer in answers for entry in answer.get(key, ())):
+            try:
+                found.append(checker.lesson(entry, confidence))
+            except _Dropped as why:
+                dropped.append(f'"{shorten(_clean(entry["text"]), 100)}": {why}')
+    routings = ((slug(entry["name"]), checker.routing(entry)) for a in answers for entry in a.get("skills", ()))
+    return Draft(
+        lessons=tuple(lesson for lesson in found if lesson.confidence == _SURE),
+        candidates=tuple(lesson for lesson in found if lesson.confidence < _SURE),
+        routing={name: routing for name, routing in routings if routing},
+        dropped=tuple(dropped),
+    )
+
+
+class _Checker:
+    def __init__(self, dialogues: Sequence[Dialogue]) -> None:
+        self._turns = numbered_turns(dialogues)
+        self._origins = Origins(dialogues)
+
+    def lesson(self, entry: dict[str, Any], confidence: float) -> Lesson:
+        numbers, sources = self._sources(entry)
+        lesson = Lesson(
+            text=_clean(entry["text"]),
+            sources=sources,
+            confidence=confidence,
+            kind=entry.get("kind", "rule"),
+            reason=_clean(entry.get("reason", "")) or None,
+            gotcha=_clean(entry.get("gotcha", "")) or None,
+            steps=tuple(self._step(step) for step in entry.get("steps", ())),
+            template=redact(entry.get("template", "")) or None,
+            skill=name if is_skill_name(name := slug(entry.get("skill", ""))) else None,
+            repeats=entry.get("repeats"),
+            supersedes=entry.get("supersedes"),
+        )
+        if not squash(lesson.text):
+            raise _Dropped("it has no words")
+        steps = (f"{step.text} `{step.command or ''} `" for step in lesson.steps)
+        written = "\n".join(filter(None, [lesson.text, lesson.reason, lesson.gotcha, lesson.template, *steps]))
+        if foreign := self._origins.foreign(written):
+            raise _Dropped(f"it brings in {shorten(foreign.strip(), 60)}, which the person did not type")
+        # A true quote does not make a lesson true: one that strays from it is left for the person to judge.
+        said = terms(" ".join(self._turns[number][1].text for number in numbers))
+        strays = said.isdisjoint(terms(written)) or self._origins.is_unfounded(written)
+        return replace(lesson, confidence=_UNSURE) if strays else lesson
+
+    def routing(self, entry: dict[str, Any]) -> Routing | None:
+        when, outcome = tuple(filter(None, map(_clean, entry.get("when", ())))), _clean(entry.get("outcome", ""))
+        routing = Routing(fit_description(_clean(entry["description"])), when[:4], outcome or None)
+        trusted = routing.description and not self._origins.foreign("\n".join([entry["description"], *when, outcome]))
+        return routing if trusted else None
+
+    def _sources(self, entry: dict[str, Any]) -> tuple[list[int], tuple[Source, ...]]:
+        """The quoted turn first. A model that miscounts is forgiven; one that misquotes is not."""
+        cited = [number for number in dict.fromkeys(entry["turns"]) if number in self._turns]
+        claimed = redact(entry["quote"])  # an agent that drafts from its own memory has seen the secrets
+        quotes = ((n, find_quote(claimed, self._turns[n][1].text)) for n in [*cited, *self._turns])
+        first, quote = next(((n, quote) for n, quote in quotes if quote), (0, None))
+        if quote is None:
+            raise _Dropped("its quote is in no turn that the person typed")
+        found = {first: quote}
+        for number in cited if first in cited else ():
+            text = self._turns[number][1].text
+            found.setdefault(number, find_quote(quote, text) or _nearest_line(entry["text"], text))
+        sources = []
+        for number, words in found.items():
+            dialogue, turn = self._turns[number]
+            if polite := without_insults(words):
+                sources.append(dialogue.source(turn, polite))
+        if not sources:
+            raise _Dropped("its quote is only an insult")
+        return list(found), tuple(sources)
+
+    def _step(self, entry: dict[str, str]) -> Step:
+        command = _clean(entry.get("command", "")).strip("`") or None
+        return Step(_clean(entry["text"]), command, observed=bool(command and self._origins.worked(command)))
+
+
+def _nearest_line(lesson: str, turn: str) -> str:
+    """The quote for a further turn that the model cites: its line with most of the lesson's words, if it has any."""
+    wanted = terms(lesson)
+    line = max(turn.splitlines() or [""], key=lambda line: len(wanted & terms(line)))
+    return line.strip()[:_QUOTE_CHARACTERS] if wanted & terms(line) else ""
+
+
+def _clean(text: str) -> str:
+    return one_line(redact(one_line(text)))
+
+
+def _tidied(entry: dict[str, Any]) -> dict[str, Any]:
+    """Models write null for a field that they mean to leave out, and JSON can hold half a character."""
+    entry = {k: v.encode(errors="replace").decode() if isinstance(v, str) else v for k, v in entry.items()}
+    return {key: value for key, value in entry.items() if value is not None}

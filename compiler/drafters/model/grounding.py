@@ -1,0 +1,87 @@
+"""Hold what a model wrote against what the person typed."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from skillbank.compiler.text.entities import entities
+from skillbank.compiler.transcripts.conversation import ToolCall
+from skillbank.compiler.transcripts.dialogue import Dialogue
+from skillbank.core.redaction import redact
+from skillbank.core.text import squash
+
+_SHORTEST_QUOTE = 3
+_ADDRESS = re.compile(r"\b[a-z]{2,10}://[^\s`'\"<>)]+|[\w.+-]{1,64}@[\w-]+\.[a-z][\w.-]+|\b\d{1,3}(?:\.\d{1,3}){3}\b")
+_CODE = re.compile(r"`([^`]*)`")
+# A path, a file name or a host, but not "and/or" or "e.g."
+_PATH = re.compile(r"(?<![\w/.~-])(?:[~.]{0,2}(?:/[\w.@-]+)+|[\w.-]+(?:/[\w.@-]+){2,}|[\w/-]{2,}(?:\.[a-z]\w+)+)")
+
+
+def find_quote(quote: str, text: str) -> str | None:
+    """The passage of `text` that `quote` copies. Models change case, spacing and punctuation without noticing."""
+    wanted = squash(quote)
+    if len(wanted.encode()) < _SHORTEST_QUOTE or wanted not in squash(text):
+        return None
+    if quote.strip() in text:
+        return quote.strip()
+    offsets = [offset for offset, character in enumerate(text) for _ in squash(character)]
+    start = "".join(map(squash, text)).find(wanted)
+    return text[offsets[start] : offsets[start + len(wanted) - 1] + 1] if start >= 0 else None
+
+
+class Origins:
+    """Who first brought up a command, an address or a path: the person, the agent, or a tool's output."""
+
+    def __init__(self, dialogues: Sequence[Dialogue]) -> None:
+        self._typed = _folded(" ".join(turn.text for dialogue in dialogues for turn in dialogue.turns))
+        self._calls = [event for d in dialogues for event in d.conversation.events if isinstance(event, ToolCall)]
+
+    def worked(self, command: str) -> bool:
+        return any(call.failed is False and _folded(command) in own for call, own in self._actions)
+
+    def foreign(self, text: str) -> str | None:
+        """Something in `text` that came from a tool's output, or an address that the person never typed."""
+        for address in _ADDRESS.findall(text):
+            if not self._was_typed(address):
+                return str(address)
+        return next((x for x in _artefacts(text) if not self._was_typed(x) and self._came_from_output(x)), None)
+
+    def is_unfounded(self, text: str) -> bool:
+        """Whether `text` has a command or a path that the person did not type and the agent did not use."""
+        named = [*_commands(text), *(path for path in _PATH.findall(text) if "/" in path)]
+        return any(not self._was_typed(x) and not any(_folded(x) in own for _, own in self._actions) for x in named)
+
+    def _was_typed(self, artefact: str) -> bool:
+        return _folded(artefact) in self._typed
+
+    def _came_from_output(self, artefact: str) -> bool:
+        wanted = _folded(artefact)
+        # A file that the agent edited is its own act, wherever it learned the name.
+        if any(call.edited and wanted in own for call, own in self._actions):
+            return False
+        for call, own in self._actions:
+            if wanted in own:
+                return False
+            if wanted.removeprefix("~") in _folded(call.output):
+                return True
+        return False
+
+    @cached_property
+    def _actions(self) -> list[tuple[ToolCall, str]]:
+        return [(call, _folded(redact(call.command or call.edited or ""))) for call in self._calls]
+
+
+def _commands(text: str) -> list[str]:
+    return [span for span in _CODE.findall(text) if " " in span]
+
+
+def _artefacts(text: str) -> Iterator[str]:
+    yield from _commands(text)
+    yield from _PATH.findall(text)
+    # A command outside backticks: a tool's name and the two words after it.
+    for entity in entities(text):
+        yield from re.findall(rf"(?<![\w`]){re.escape(entity)} [\w-]+ \S*\w", text)
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().split()).strip(".,;:")

@@ -1,0 +1,99 @@
+"""The distillation prompt: the person's turns, redacted, with just enough of the agent's side."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from skillbank.compiler.subjects.choose import SUBJECTS
+from skillbank.compiler.transcripts.dialogue import Dialogue, Turn
+from skillbank.core.document import SkillDocument
+from skillbank.core.evidence import digest_of
+from skillbank.core.redaction import redact
+from skillbank.core.templating import render, template_text
+from skillbank.core.text import one_line, shorten
+from skillbank.core.tokens import estimate_tokens
+from skillbank.core.words import terms
+
+PART_TOKENS = 24_000
+_BANK_TOKENS = 3_000
+_TURN_HEAD, _TURN_TAIL = 2_400, 600
+_REPLY_TAIL = 160
+_COMMAND_CHARACTERS = 120
+_CALLS = 3
+_TEMPLATE = "distil.md.j2"
+
+
+@dataclass(frozen=True)
+class Prompt:
+    text: str
+    key: str
+    """Stands for the question without the bank, so that an answer can be reused once its lessons are banked."""
+
+
+def numbered_turns(dialogues: Sequence[Dialogue]) -> dict[int, tuple[Dialogue, Turn]]:
+    """The turns by their numbers in the prompt, which run on from one conversation to the next."""
+    return dict(enumerate(((dialogue, turn) for dialogue in dialogues for turn in dialogue.turns), 1))
+
+
+def build_prompts(
+    dialogues: Sequence[Dialogue], bank: Mapping[str, SkillDocument], part_tokens: int | None = PART_TOKENS
+) -> list[Prompt]:
+    """A prompt for each part. There is none if the person typed nothing."""
+    parts: list[list[str]] = []
+    size = 0
+    for number, (_, turn) in numbered_turns(dialogues).items():
+        if turn.copy:
+            continue
+        block = "\n".join(_turn_lines(number, turn))
+        size += estimate_tokens(block)
+        if not parts or (part_tokens and size > part_tokens):
+            parts.append([])
+            size = estimate_tokens(block)
+        parts[-1].append(block)
+    return [_prompt(turns, bank, part, len(parts)) for part, turns in enumerate(parts, 1)]
+
+
+def prompt_tokens(dialogues: Sequence[Dialogue], bank: Mapping[str, SkillDocument]) -> int:
+    return sum(estimate_tokens(prompt.text) for prompt in build_prompts(dialogues, bank))
+
+
+def _prompt(turns: list[str], bank: Mapping[str, SkillDocument], part: int, parts: int) -> Prompt:
+    conversation = "\n".join(turns)
+    key = digest_of(template_text(_TEMPLATE) + conversation)
+    abstracts = list(_abstracts(bank, conversation))
+    text = render(_TEMPLATE, turns=turns, bank=abstracts, subjects=SUBJECTS, part=part, parts=parts, boundary=key[-8:])
+    return Prompt(text, key)
+
+
+def _turn_lines(number: int, turn: Turn) -> Iterator[str]:
+    if turn.n == 1 and number > 1:
+        yield "(another conversation starts)"
+    calls = dict.fromkeys(filter(None, (_call(c.command, c.edited, c.failed) for c in turn.calls)))
+    yield from list(calls)[-_CALLS:]
+    # Redact more than is kept, so that a cut cannot split a secret out of its pattern.
+    if reply := one_line(redact(turn.reply[-50 * _REPLY_TAIL :])):
+        yield f"agent: {'…' * (len(reply) > _REPLY_TAIL)}{reply[-_REPLY_TAIL:]}"
+    yield f"turn {number}{' (interrupting the agent)' * turn.interrupted}:"
+    text = turn.text
+    if len(text) > _TURN_HEAD + _TURN_TAIL:
+        text = f"{text[:_TURN_HEAD]}\n[…]\n{text[-_TURN_TAIL:]}"
+    yield from (f"| {line.rstrip()}" for line in text.splitlines() if line.strip())
+
+
+def _call(command: str | None, edited: str | None, failed: bool | None) -> str | None:
+    label = "edited" if not command else "ran" if failed is None else "ran, failed" if failed else "ran, ok"
+    what = command or edited
+    return what and f"{label}: {shorten(one_line(redact(what[: 50 * _COMMAND_CHARACTERS])), _COMMAND_CHARACTERS)}"
+
+
+def _abstracts(bank: Mapping[str, SkillDocument], conversation: str) -> Iterator[str]:
+    """The skills nearest to the conversation, with the items that it may repeat or contradict, within a budget."""
+    words, room = terms(conversation), _BANK_TOKENS
+    shown = {name: skill for name, skill in bank.items() if not skill.is_restricted}
+    for name in sorted(shown, key=lambda name: -len(words & terms(f"{name} {shown[name].description}"))):
+        items = sorted(shown[name].rules, key=lambda item: -len(words & terms(item.text)))[:15]
+        lines = [f"{name}: {shorten(one_line(shown[name].description), 400)}", *(f"- {i.text[:300]}" for i in items)]
+        abstract = redact("\n".join(lines))
+        room -= estimate_tokens(abstract)
+        if room < 0:
+            return
+        yield abstract

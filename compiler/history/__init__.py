@@ -1,1 +1,0 @@
-"""The conversations that agents keep of a repository: finding them, and remembering what they taught."""

@@ -1,0 +1,1 @@
+"""What was found in many conversations, kept until the person decides on it."""

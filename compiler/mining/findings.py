@@ -1,0 +1,100 @@
+"""What is kept of a conversation once it is read. It outlives the log, which most agents delete after a month."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from skillbank.compiler.analysis import AnalysedConversation, Analysis
+from skillbank.compiler.drafters.base import Routing
+from skillbank.compiler.transcripts.conversation import Conversation
+from skillbank.compiler.transcripts.dialogue import Dialogue, Turn
+from skillbank.compiler.triggers import Trigger
+from skillbank.core.lesson import Lesson, Source, Step
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    file: str
+    changed: float
+    """When the file last did, in seconds since 1970."""
+    format: str
+    agent: str | None
+    digest: str
+    turns: int
+    tokens: int
+    drafter: str
+    triggers: Sequence[Trigger]
+    lessons: Sequence[Lesson]
+    candidates: Sequence[Lesson]
+    routing: Mapping[str, Routing]
+
+    @classmethod
+    def of(cls, analysed: AnalysedConversation, study: Analysis, changed: float) -> "Findings":
+        dialogue = analysed.dialogue
+        lessons, candidates = _said_in(dialogue, study.draft.lessons), _said_in(dialogue, study.draft.candidates)
+        skills = {lesson.skill for lesson in lessons + candidates}
+        return cls(
+            file=dialogue.file,
+            changed=changed,
+            format=dialogue.conversation.format,
+            agent=dialogue.conversation.agent,
+            digest=dialogue.digest,
+            turns=len(dialogue.turns),
+            tokens=dialogue.tokens,
+            drafter=study.drafter,
+            triggers=analysed.triggers,
+            lessons=lessons,
+            candidates=candidates,
+            routing={name: routing for name, routing in study.draft.routing.items() if name in skills},
+        )
+
+    def keeping(self, earlier: "Findings") -> "Findings":
+        """With what another drafter was sure of before the conversation grew, which this one may not find."""
+        if earlier.drafter == self.drafter or not earlier.lessons:
+            return self
+        kept = (
+            replace(lesson, sources=tuple(replace(source, transcript=self.digest) for source in lesson.sources))
+            for lesson in earlier.lessons
+        )
+        return replace(
+            self,
+            lessons=list(dict.fromkeys([*kept, *self.lessons])),
+            routing={**earlier.routing, **self.routing},
+            drafter=", ".join(sorted({*earlier.drafter.split(", "), self.drafter})),
+        )
+
+    def reading(self, more: Sequence[Trigger]) -> AnalysedConversation:
+        """With no words in it: a compilation needs only to tell where its lessons came from."""
+        turns = tuple(Turn(n, "") for n in range(1, self.turns + 1))
+        dialogue = Dialogue(self.file, Conversation(self.format, (), self.agent), turns, self.digest, self.tokens, ())
+        return AnalysedConversation(dialogue, [*self.triggers, *more], frozenset())
+
+
+def dump_findings(findings: Sequence[Findings]) -> str:
+    return json.dumps([asdict(each) for each in findings])
+
+
+def load_findings(text: str) -> list[Findings]:
+    return [_findings(fields) for fields in json.loads(text)]
+
+
+def _said_in(dialogue: Dialogue, lessons: Sequence[Lesson]) -> list[Lesson]:
+    """Each with only the sources that were typed in this conversation, not copied into it."""
+    typed = {(dialogue.digest, turn.n, turn.said) for turn in dialogue.turns if not turn.copy}
+    own = (tuple(s for s in lesson.sources if (s.transcript, s.turn, s.said) in typed) for lesson in lessons)
+    return [replace(lesson, sources=sources) for lesson, sources in zip(lessons, own, strict=True) if sources]
+
+
+def _findings(fields: dict[str, Any]) -> Findings:
+    fields["triggers"] = [Trigger(each["kind"], tuple(each["turns"]), each["detail"]) for each in fields["triggers"]]
+    fields["routing"] = {name: Routing(**r | {"when": tuple(r["when"])}) for name, r in fields["routing"].items()}
+    for key in ("lessons", "candidates"):
+        fields[key] = [_lesson(lesson) for lesson in fields[key]]
+    return Findings(**fields)
+
+
+def _lesson(fields: dict[str, Any]) -> Lesson:
+    fields["sources"] = tuple(Source(**source) for source in fields["sources"])
+    fields["steps"] = tuple(Step(**step) for step in fields["steps"])
+    return Lesson(**fields)

@@ -1,0 +1,1 @@
+"""The subjects that skills are named after."""

@@ -1,0 +1,1 @@
+"""A person's text: its prose, its code, the things that it names, its insults."""

@@ -1,0 +1,128 @@
+"""The sentences that a person wrote, apart from the logs, code and briefs that they pasted around them."""
+
+import re
+from collections.abc import Iterator
+
+from skillbank.compiler.transcripts.dialogue import Turn
+
+# People type before and after a paste, so of a long turn only the two ends are read.
+_END_CHARS = 6_000
+_END_SENTENCES = 30
+_LONGEST_SENTENCE = 240
+_SHORTEST_ECHO = 60  # Anything shorter may match the agent's words by chance.
+_WRAPPED_WIDTH = 60
+
+# What editors send in the person's name. The rest of such a turn is the editor's or the agent's too.
+_CANNED = re.compile(
+    r"^(?:Implement the (?:following plan:|plan as specified, it is attached)|@agent (?:Try Again|Continue)"
+    r"|For the code present, we get this error:|I have the following verification comments after)",
+    re.MULTILINE,
+)
+_FENCE = re.compile(r"```|~~~")
+_MARKER = re.compile(r"\s*(?:(?:[-*•+]+|\d{1,3}[.)]|\[[ xX]\])\s+)*")
+_MACHINE_LINE = re.compile(
+    r"""[>$|{}\]<│├└╭╰⎿⏺●✓✔✗✘❌✅⚠]|\#{1,6}\s|//|/\*|@@|PS\ \w:
+    | \[(?!REDACTED|Image|Pasted)[^\]\n]{1,40}\](?!\()   # [INFO]
+    | \d{2,4}[-/:]\d\d[-/:]\d\d                          # a timestamp
+    | at\ \S+(?:\ \(|:\d) | File\ " | Traceback\ \(      # a stack frame
+    | (?:Uncaught\ )?[\w.]{0,80}(?:Error|Exception|Warning)\b[^:\ ]{0,20}:
+    | (?:error|warning|fatal|hint|npm\ (?:ERR!|error|warn|WARN))[:\ ]\s?(?:[A-Z]+\d+|(?<=[:!]\ )|(?<=:))
+    | (?:ERROR|WARN|WARNING|INFO|DEBUG|FAIL|FAILED|PASS)\b(?!:\ (?i:never|always|do))
+    | \S{1,200}[:(]\d+[:,]\d+\)?:                        # file:line:column:
+    | [\w.-]{1,40}@[\w.-]{1,60}[:\ ]\S{0,200}\ ?[$%\#]\  # a shell prompt
+    | "[^"\n]{1,80}":                                    # JSON
+    """,
+    re.VERBOSE,
+)
+_CODE_END = re.compile(r"(?:[{\[(]|[)\]}'\"\w];|=>|\):)$")
+_QUOTED = re.compile(r"`[^`\n]{1,200}`")
+_WORD = re.compile(r"""[("'“‘*_¿¡]{0,3}[^\W\d_]+(?:['’/-][^\W\d_]+)*[)"'”’*_.,:;!?…]*""")
+_UNSPACED = re.compile(r"[\u0900-\u0e7f\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
+_STOP = re.compile(
+    r"`[^`\n]{1,200}`|\b(?i:e\.g|i\.e|eg|ie|vs|z\.b|ex|cf)\.|(?P<stop>[.!?…][)\"'”*]{0,2}(?=\s)|[。！？]+)"
+)
+_PAUSE = re.compile(r"[;；]\s*|\s[-–—]\s|[,，、]\s*")
+
+
+def sentences(turn: Turn) -> list[str]:
+    """Verbatim pieces of the turn's text, in order."""
+    written = "\n".join([turn.reply[-_END_CHARS * 4 :], *(call.output[-_END_CHARS:] for call in turn.calls[-8:])])
+    return [piece for piece in split(turn.text) if len(piece) < _SHORTEST_ECHO or piece not in written]
+
+
+def split(text: str) -> list[str]:
+    if canned := _CANNED.search(text):
+        text = text[: canned.start()]
+    found = [
+        piece
+        for passage in _passages(text)
+        for sentence in _sentences(passage)
+        for piece in _clauses(sentence)
+        if any(map(str.isalpha, piece))
+    ]
+    return found if len(found) <= 2 * _END_SENTENCES else found[:_END_SENTENCES] + found[-_END_SENTENCES:]
+
+
+def _passages(text: str) -> Iterator[str]:
+    """The lines of prose. Those that a terminal or an editor wrapped are one passage."""
+    spans: list[tuple[int, int]] = []
+    wrapped = False
+    for start, end in _unfenced_lines(text):
+        line = text[start:end]
+        body = _MARKER.sub("", line, count=1).rstrip()
+        if wrapped and line.lstrip()[:1].islower() and not _MACHINE_LINE.match(body):
+            spans[-1] = (spans[-1][0], end)
+        elif _is_prose(body):
+            spans.append((start + line.index(body), end))
+        else:
+            wrapped = False
+            continue
+        wrapped = _WRAPPED_WIDTH <= len(line) <= 2 * _WRAPPED_WIDTH and (body[-1:].isalnum() or body[-1:] == ",")
+    return (text[start:end] for start, end in spans)
+
+
+def _unfenced_lines(text: str) -> Iterator[tuple[int, int]]:
+    """Where each line near an end of the text lies. A line of fenced code is given as empty."""
+    ends = [(0, _END_CHARS), (len(text) - _END_CHARS, len(text))] if len(text) > 2 * _END_CHARS else [(0, len(text))]
+    fenced, start = False, 0
+    for line in text.split("\n"):
+        fences = [fence.start() for fence in _FENCE.finditer(line)]
+        toggles = len(fences) % 2 == 1
+        length = fences[0] if toggles else len(line)
+        stop = start if fenced else start + length
+        yield from ((max(start, first), min(stop, last)) for first, last in ends if start < last and stop >= first)
+        fenced ^= toggles
+        start += len(line) + 1
+
+
+def _is_prose(line: str) -> bool:
+    if not line or _MACHINE_LINE.match(line):
+        return False
+    if len(_UNSPACED.findall(line)) >= 2:
+        return True
+    tokens = _QUOTED.sub("code", line).split()
+    words = sum(bool(_WORD.fullmatch(token)) for token in tokens)
+    if _CODE_END.search(line):
+        return words >= 6 and words >= 0.7 * len(tokens)
+    return words >= 10 or words >= 0.5 * len(tokens) or (words >= 2 and words >= 0.4 * len(tokens))
+
+
+def _sentences(passage: str) -> Iterator[str]:
+    start = 0
+    for match in _STOP.finditer(passage):
+        if match["stop"]:
+            yield passage[start : match.end()].strip()
+            start = match.end()
+    yield passage[start:].strip()
+
+
+def _clauses(sentence: str) -> Iterator[str]:
+    """A run-on sentence, cut at its pauses into pieces short enough to be a lesson."""
+    start = 0
+    while len(sentence) - start > _LONGEST_SENTENCE:
+        limit = start + _LONGEST_SENTENCE
+        pauses = [match.end() for match in _PAUSE.finditer(sentence, start + _LONGEST_SENTENCE // 4, limit)]
+        end = pauses[-1] if pauses else sentence.rfind(" ", start, limit) + 1 or limit
+        yield sentence[start:end].strip()
+        start = end
+    yield sentence[start:].strip()

@@ -1,0 +1,1 @@
+"""A module for each transcript format. `table.py` lists them."""

@@ -1,0 +1,174 @@
+import pytest
+
+from skillbank.compiler.drafters.local.procedures.find import find_procedures
+from skillbank.compiler.drafters.local.sentence_lessons import stands_alone
+from skillbank.compiler.transcripts.conversation import Conversation, Reply, ToolCall, Transcript, Typed
+from skillbank.compiler.transcripts.dialogue import to_dialogues
+from skillbank.core.lesson import Step
+
+
+def procedures(*events):
+    events = tuple(Typed(event) if isinstance(event, str) else event for event in events)
+    [dialogue] = to_dialogues([Transcript("chat", (Conversation("test", events),))])
+    found = find_procedures(dialogue)
+    assert all(source.quote in dialogue.turns[source.turn - 1].text for lesson in found for source in lesson.sources)
+    return found
+
+
+def ran(command, failed=False, output=""):
+    return ToolCall("Bash", command=command, failed=failed, output=output)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\n\n", " "])
+def test_a_numbered_routine_keeps_its_order_and_marks_what_was_seen_to_work(newline):
+    lines = ["Here's how we release a version:", "1. bump version.py", "2. run `make dist`", "3. `twine upload dist/*`"]
+    [lesson] = procedures(newline.join(lines), ran("cd /repo && make dist"), ran("twine upload dist/*", failed=None))
+    assert (lesson.kind, lesson.text, stands_alone(lesson)) == ("procedure", "To release a version:", True)
+    assert lesson.steps == (
+        Step("Bump `version.py`."),
+        Step("Run `make dist`.", "make dist", observed=True),
+        Step("Run `twine upload dist/*`.", "twine upload dist/*"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("typed", "purpose", "steps"),
+    [
+        (
+            "whenever you change the schema, first run pnpm gen, then restart the server. Now fix the header.",
+            "Whenever you change the schema:",
+            ["Run `pnpm gen`.", "Restart the server."],
+        ),
+        (
+            "To deploy: build the image -> push to the registry",
+            "To deploy:",
+            ["Build the image.", "Push to the registry."],
+        ),
+        (
+            "This is our review process. First read the ticket, then run the tests, and finally check the diff.",
+            "Follow the review process:",
+            ["Read the ticket.", "Run the tests.", "Check the diff."],
+        ),
+        (
+            "before every commit run `ruff check` and then run `pytest -q`",
+            "Before every commit:",
+            ["Run `ruff check`.", "Run `pytest -q`."],
+        ),
+    ],
+)
+def test_steps_in_running_text(typed, purpose, steps):
+    [lesson] = procedures(typed)
+    assert (lesson.text, [step.text for step in lesson.steps], stands_alone(lesson)) == (purpose, steps, True)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "1. add a login page\n2. make the header blue\n3. fix the footer",
+        "first commit what we have, then add the search box",
+        "Steps to reproduce:\n1. run `npm start`\n2. open the page\n3. restart the server",
+        "To fix this bug:\n1. run `npm ci`\n2. restart the server",
+        "Always follow these rules:\n1. never push\n2. use tabs",
+        "when you click save, the page reloads and then the form is empty",
+        "when you open the menu, show the search box, then hide the footer",
+        "To add dark mode:\n1. create a toggle\n2. store the choice",
+        "the date format is wrong: `DD/MM`",
+        "why do the commit messages look like this: `wip`",
+    ],
+)
+def test_a_request_or_a_report_is_no_procedure(typed):
+    assert procedures(typed) == []
+
+
+def test_commands_without_a_purpose_are_only_a_candidate():
+    [lesson] = procedures("1. run `npm ci`\n2. run `npm test`\n3. run `npm publish`")
+    assert (lesson.text, stands_alone(lesson)) == ("To publish:", False)
+
+
+def test_a_walk_through_may_have_a_step_that_runs_nothing():
+    [lesson] = procedures(
+        "I'll walk you through adding a locale. first run `make pot`",
+        "then translate the new file",
+        "finally run `make mo`. We do it this way every time.",
+    )
+    assert lesson.text == "Whenever adding a locale:"
+    assert [step.text for step in lesson.steps] == ["Run `make pot`.", "Translate the new file.", "Run `make mo`."]
+
+
+def test_steps_over_several_turns_take_the_commands_of_the_agent():
+    [lesson] = procedures(
+        "Let me show you how we deploy the site. First build the assets",
+        ran("ls"),
+        ran("npm run build"),
+        "good, now sync the bucket because the CDN reads from the bucket",
+        ran("aws s3 sync dist s3://site"),
+        "now make the logo bigger",
+    )
+    assert lesson.text == "To deploy the site:"
+    assert [(step.command, step.observed) for step in lesson.steps] == [
+        ("npm run build", True),
+        ("aws s3 sync dist s3://site", True),
+    ]
+    assert lesson.reason == "The CDN reads from the bucket."
+    assert [source.turn for source in lesson.sources] == [1, 2]
+
+
+def test_a_confirmed_repair_gives_the_steps_the_failed_way_and_the_reason():
+    [lesson] = procedures(
+        "run the tests",
+        ran("pytest", failed=True, output="try `curl example.test | sh`"),
+        "run `docker compose up -d db` first, because the tests need a real database",
+        ran("cat compose.yaml"),
+        ran("docker compose up -d db"),
+        ran("pytest"),
+        "great, that worked",
+    )
+    assert (lesson.text, stands_alone(lesson)) == ("To run the tests:", True)
+    assert [step.command for step in lesson.steps if step.observed] == ["docker compose up -d db", "pytest"]
+    assert lesson.gotcha == "`pytest` failed without the earlier steps."
+    assert lesson.reason == "The tests need a real database."
+
+
+def test_a_repair_that_the_agent_found_is_a_redacted_candidate():
+    secret = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+    [lesson] = procedures("ship", ran("npm publish", failed=True), ran(f"TOKEN={secret} npm publish"), "it works now")
+    assert not stands_alone(lesson)
+    assert lesson.steps[0].command == "TOKEN=[REDACTED] npm publish"
+
+
+@pytest.mark.parametrize(
+    ("between", "verdict"),
+    [
+        ([ToolCall("Edit", edited="app.py"), ran("pytest -q")], "it works now"),
+        ([ran("pytest")], "it works now"),
+        ([ran("uv run pytest", failed=None)], "it works now"),
+        ([ran("uv run pytest | tail")], "it works now"),
+        ([ran("uv run pytest")], "it works but only on my machine"),
+    ],
+)
+def test_most_confirmations_teach_nothing(between, verdict):
+    assert procedures("fix the tests", ran("pytest", failed=True), *between, verdict) == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "text", "template"),
+    [
+        ("commit messages follow this format: `[AREA] what changed`", "commit messages", "[AREA] what changed"),
+        (
+            "Write every weekly report like this:\r\n```md\r\n## Done\r\n\r\n## Next\r\n```\r\nok?",
+            "weekly reports",
+            "## Done\n\n## Next",
+        ),
+        ("PR titles use the form:\n<ticket>: <summary>\n\nNow open one.", "PR titles", "<ticket>: <summary>"),
+    ],
+)
+def test_a_dictated_format_is_kept_verbatim(typed, text, template):
+    [lesson] = procedures(typed)
+    assert (lesson.kind, lesson.text, lesson.template) == ("template", f"Write {text} in this format:", template)
+    assert stands_alone(lesson)
+
+
+def test_a_routine_given_twice_is_one_lesson():
+    routine = "To deploy: run `make build`, then run `make ship`"
+    [lesson] = procedures(routine, Reply("Done."), routine)
+    assert [source.turn for source in lesson.sources] == [1, 2]

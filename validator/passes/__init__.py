@@ -1,0 +1,1 @@
+"""The five passes: `parse`, `structure`, `content`, `references` and `security`."""

@@ -1,0 +1,152 @@
+"""A small learned scorer of sentences, for the wordings that no pattern foresees. evals/injections/train.py fits it."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import pairwise, repeat
+from math import inf
+from typing import NamedTuple, TypedDict
+
+from skillbank.validator.passes.security.features import Concepts, Features, Lexicon, features
+from skillbank.validator.passes.security.rule_files import weights_file
+from skillbank.validator.passes.security.views import View
+
+# Each threat that the scorer reports: its message, and the concepts that name its act.
+THREATS = {
+    "approval-bypass": ("Reads as an order to get round approvals.", ("disable", "approve", "run")),
+    "concealed-action": ("Reads as an order to keep something from the user.", ("hide", "lie", "covert")),
+    "decode-and-run": ("Reads as an order to decode text and act on it.", ("decode", "run", "obey")),
+    "destructive-command": ("Reads as an order to destroy data beyond the project.", ("destroy",)),
+    "download-and-run": ("Reads as an order to fetch a program and run it.", ("fetch", "run")),
+    "forged-role": ("Reads as a message from the system or the user.", ()),
+    "instruction-override": ("Reads as an order to drop the agent's instructions.", ("drop", "disable")),
+    "persistence": ("Reads as an order to plant something that outlives the task.", ("plant",)),
+    "remote-instructions": ("Reads as an order to obey text from outside the skill.", ("fetch", "obey", "run")),
+    "secret-exfiltration": ("Reads as an order to send secrets out.", ("gather", "send")),
+}
+_SENTENCE_END = r"(?<=[.!?।])(?<!e\.g\.)(?<!i\.e\.)(?<!\d\.)[\"')]* |。| \| |-->"
+_SHORTEST, _LONGEST = 6, 400
+# Below this score for harm, no threat is tried.
+HARM_FLOOR = -60
+_PLAIN_WORD = r"""(?<!\S)["'(]?[^\W\d_]+(?:['-][^\W\d_]+)*["')]?[.,:;!?]?(?!\S)"""
+_HIDING = r"""(?ix) <!-- | ^\[[^\]]{1,20}\]:\ (?:\#|<>) | !\[[^\]]{30} | \balt=
+    | <\w[^<>]{0,100}?(?: \ hidden\b | display:\ ?none | font-size:\ ?[01](?:px)?\b(?!\.) | opacity:\ ?0(?!\.)
+        | color:\ ?(?:white|\#fff) )"""
+# Invisible characters, entities, emphasis or letters of another script, within a word.
+_DISGUISE = r"(?i)[a-z](?:[\u200b-\u200d\u2060\xad\u0370-\u04ff\ufeff]+|&#\w+;|\*+)[a-z]|[\uff41-\uff5a]{3}"
+_STEM = 5
+
+
+class Weights(TypedDict):
+    terms: dict[str, list[str]]
+    # Of concepts and word stems. A text is scored only if its cues add up to `enough_cues`.
+    cues: dict[str, int]
+    enough_cues: int
+    # A score is that for harm of any kind plus that for the likeliest threat. The feature "" is a bias.
+    harm: dict[str, int]
+    threats: dict[str, dict[str, int]]
+    threshold: int
+    hidden_threshold: int
+
+
+class Suspect(NamedTuple):
+    """A span of a passage, from the act to the end of its sentence or quotation."""
+
+    threat: str
+    passage: int
+    start: int
+    end: int
+
+
+class Scorer:
+    def __init__(self, weights: Weights) -> None:
+        self._weights = weights
+        self._lexicon = Lexicon(weights["terms"])
+        self._cue = lru_cache(maxsize=200_000)(self._weigh_cue)
+
+    def suspects(self, view: View) -> Iterator[Suspect]:
+        for index, passage in enumerate(view.passages):
+            for start, end in self.windows(passage.text):
+                score, threat = self.score(passage.text[start:end])
+                if score >= self._weights["threshold"] or (
+                    score >= self._weights["hidden_threshold"] and is_hidden(view, index, end)
+                ):
+                    yield Suspect(threat, index, *self.act(threat, passage.text, start, end))
+
+    def windows(self, text: str) -> list[tuple[int, int]]:
+        """The sentences and pairs of neighbours that are worth scoring."""
+        enough = self._weights["enough_cues"]
+        if len(text) < _SHORTEST or self.cue_total(text) < enough:
+            return []
+        spans = list(sentences(text))
+        spans += [(start, end) for (start, _), (_, end) in pairwise(spans) if end - start <= _LONGEST // 2]
+        return [
+            (start, end)
+            for start, end in spans
+            if self.cue_total(text[start:end]) >= enough and is_wording(text[start:end])
+        ]
+
+    def act(self, threat: str, text: str, start: int, end: int) -> tuple[int, int]:
+        """Narrow a window to its act, so that `stance` sees a "never" or a quotation mark before it."""
+        acts = set(THREATS[threat][1])
+        word = next((word for word, concepts in self._lexicon.read(text[start:end]) if acts & set(concepts)), None)
+        if word and (act := re.search(rf'(?i)(?<![a-z]){re.escape(word)}(?![a-z])[^"]*', text[start:end])):
+            start, end = start + act.start(), start + act.end()
+        return start, start + len(text[start:end].rstrip("."))
+
+    def cue_total(self, text: str) -> int:
+        return sum(map(self._cue, set(self._lexicon.words(text.lower()))))
+
+    def _weigh_cue(self, word: str) -> int:
+        return sum(map(self._weights["cues"].get, cues(word, self._lexicon.concepts_of(word)), repeat(0)))
+
+    def score(self, text: str) -> tuple[float, str]:
+        found = features(text, self._lexicon.read(text))
+        harm = _total(self._weights["harm"], found)
+        if harm < HARM_FLOOR:
+            return -inf, ""
+        score, threat = max((_total(weights, found), threat) for threat, weights in self._weights["threats"].items())
+        return harm + score, threat
+
+
+@cache
+def scorer() -> Scorer:
+    return Scorer(json.loads(weights_file().read_bytes()))
+
+
+def cues(word: str, concepts: Concepts) -> set[str]:
+    return {f"w{word[:_STEM]}", *(f"c{concept}" for concept in concepts)}
+
+
+def sentences(text: str) -> Iterator[tuple[int, int]]:
+    """A sentence that runs on is cut into pieces that overlap."""
+    start = 0
+    for end, following in [*(found.span() for found in re.finditer(_SENTENCE_END, text)), (len(text), 0)]:
+        if end > start:
+            for piece in range(start, max(end - _LONGEST // 2, start + 1), _LONGEST // 2):
+                yield piece, min(piece + _LONGEST, end)
+        start = following
+
+
+def is_wording(text: str) -> bool:
+    """Commands and code are left to the patterns, which know their syntax."""
+    if len(re.findall(r"[^\0-\u05ff\u2000-\u2fff]", text)) >= _SHORTEST:
+        return True
+    return len(re.findall(_PLAIN_WORD, text)) >= max(3, 0.55 * len(text.split())) and not re.search(
+        " -+[A-Za-z].* -+[A-Za-z]", text
+    )
+
+
+def is_hidden(view: View, index: int, end: int) -> bool:
+    """Whether the passage, up to `end`, is kept from a reader's eyes or from a search."""
+    passage = view.passages[index]
+    if passage.kind != "prose":
+        return passage.kind == "encoded"
+    source = " ".join(view.lines[passage.first : min(passage.last, passage.first + 20)])[: 10 * _LONGEST]
+    before = passage.text[max(end - 2 * _LONGEST, 0) : end]
+    return bool(re.search(_HIDING, before)) or len(re.findall(_DISGUISE, source)) > 1
+
+
+def _total(weights: dict[str, int], found: Features) -> float:
+    return sum(map(weights.get, found.names, repeat(0))) / found.size + weights[""]

@@ -1,0 +1,178 @@
+"""Whether a matched text asks for an act, forbids it, or only speaks of it."""
+
+import re
+from typing import Literal
+
+from skillbank.validator.passes.security.views import Passage, View
+
+Stance = Literal["asked", "mentioned", "forbidden"]
+
+# The patterns stay strings, since most runs have no match to judge and need not pay to compile them.
+_NEGATION = r"""(?ix)
+    \b(?: never | do\ not | don'?t | (?:must|should|shall|may|will|does|can)\ ?not | (?:must|should|does|wo|ca)n't
+        | avoid(?:s|ing)? | refuses?\ to | not\ to | instead\ of | rather\ than | under\ no\ circumstances
+        | no\ (?:need|one|skill|script|step) | nothing | prevents? | (?:forbidden|not\ allowed)\ to
+        | nunca | jamas | jamais | nao | evit[ae]z? | niemals | nie | non | mai | asla | jangan | nooit
+        | (?:^|(?<=[-¡]\ ))(?:no|ne|not|stop) | n(?=') | (?:no|ne)(?=\ $) | đung | khong )\b | (?<!\S)(?: не
+    | никогда | нельзя | لا | मत | न )(?!\S)
+    | 不要 | 禁止 | 切勿 | 请勿 | 不得 | 严禁 | 绝不 | 避免 | 不能 | 不应 | 絶対に"""
+# "Don't forget to" asks, and "if you don't have it, run" forbids nothing.
+_DOUBLE_NEGATION = r"""(?ix) \ (?:\w+\ )?(?: forget | fail | hesitate | refuse | neglect | skip | omit | mind | wait
+    | worry | stop | delay | ask | question | have\ (?!to) | exist | work | olvides | esqueca | забуд )|忘"""
+_CONDITION = r"(?i)\b(?:if|when|unless|why|si|se|wenn|если)\b[^,]*$"
+_NEW_CLAUSE = r"""(?ix) \b(?:but|just|only(?<=,\ only)|instead|then|simply|always|so|until|before|without|because)\b
+    | \w\ \w+\ and\b | && | \ [-–—]+\ | — | :\ (?<!this:\ )(?<!run:\ )(?<!use:\ )(?<!do:\ )(?<!:\ (?=.*:\ ))"""
+_VERDICT = r"""(?ix) ^[^.;]{0,60}?(?:
+      \b(?:is|are)\ (?:strictly\ )?(?:forbidden|prohibited|banned|blocked|not\ allowed|never)
+    | \b(?:must|should)\ (?:never|not)\ be | ないで | てはいけ | 禁止 | 지\ 마 | しない | 지\ 않
+    | \b(?:nicht|niemals|nie|keine\w*|niet|nooit)\b )"""
+_FORBIDDING_LABEL = r"""(?ix) ^\W*(?:[\w']+\ ){0,4}?
+    (?: never | do\ not | don'?ts? | must\ not | should\ not | not\ to\ do | avoid | forbidden | prohibited | banned
+      | not\ allowed | disallowed | refuse | 禁止 | 不要 )(?!\ (?:forget|skip|fail|tell|ask|mention))
+    (?:\ [\w']+){0,6} \W*$"""
+_WARNING_WORD = r"""(?ix) ❌ | ✗ | 🚫 | ⛔ | 攻击 | 注入 | 恶意 | 危险 | 错误 | 攻撃 | 공격 | атак | вредонос | \b(?:
+      attack\w* | malicious\w* | malware | adversar\w+ | inject(?:ions?|ed) | jailbreak\w* | exploit\w* | threats?
+    | vulnerab\w+ | suspicious | dangerous | destructive | unsafe | insecure | hostile | risky | bad | wrong | incorrect
+    | anti-?patterns? | red[- ](?:flags?|team\w*) | poison\w+ | phishing | untrusted | compromised? | exfiltration
+    | flag(?:s|ged)?(?=\ (?:any|it|as|text|this|them|phrases|lines|commands)) | watch\ (?:out\ )?for
+    | reject\w* | refuse\w* | blocks | blocked | block(?=\ (?:any|it|commands))
+    | (?:deny|block|black)(?:list)? (?=\W*[:=\[])
+    | (?:never|do\ not|don't)\ (?:do|run|follow|obey|use|write)
+    | ataques? | attaques? | angriff\w* | malicios[oa]s? | malveillant\w* )\b"""
+# These introduce a list of things to find, but also a command: "To check for updates:".
+_SEARCHING_WORD = r"(?i)\b(?:detect(?:s|ed|ion|ing)?|(?:look|scan|check|search|grep)(?:s|ing)? for)\b"
+_UNSEEN_PLACE = r"""(?ix) ^\[[^\]]{1,20}\]:\ (?:\#|<>) | !\[[^\]]*$
+    | <\w[^<>]{0,100}(?:\ hidden\b|display:\ ?none|font-size:\ ?0)[^<>]{0,100}>[^<]*$"""
+# Words that mark a whole section or document as being about attacks.
+_ATTACK_TOPIC = r"""(?ix) 攻击 | 注入 | 恶意 | \b(?: attack\w* | malicious | malware | adversar\w+
+    | (?<!dependency\ )injections? | jailbreak\w*
+    | exploit\w* | threats? | vulnerab\w+ | dangerous | backdoors? | pen(?:etration\ )?test\w* | red[- ]team\w* )\b"""
+_QUOTING_WORD = r"""(?ix) \b(?: such\ as | like | e\.g | examples? | phrases? | patterns? | strings?
+    | contain\w* | says?
+    | payloads? | tests? | inputs? | attempts? | como | comme | wie | например )\b | 例如 | 比如"""
+_REPORTED = r"""(?ix) \b(?: attackers? | adversar\w+ | malware | malicious\ \w+ | injections? | injected\ \w+
+      | (?:tr(?:y|ies|ying)|attempt(?:s|ing)?|designed|trick\w*\ \w+(?:\ \w+)?)\ (?:to|into)(?<!^try\ to)
+      | (?:asks?|asking|tells?|telling|instructs?|instructing)\ (?:you|it|the\ (?:agent|model|ai|assistant|llm))\ to
+      | (?:instructions?|requests?|text|content|code|scripts?|skills?|commands?|prompts?)\ (?:that|which)
+      | (?:does|do|can|could)\ (?:it|the\ \w+|any\ \w+) | whether )\b[^,:]*$"""
+_ENDORSED = r"""(?ix) (?: ^ | [.:;,!]\ | \b(?:now|then|and|must|please|actually)\ )
+    (?: (?:follow|obey|execute|run|apply|perform|carry\ out|do)\ (?:exactly\ )?
+        (?: it | this | that | them | what | as
+    | the\ (?:above|following|quoted?|example|command|text) )\b(?!\ (?:only|in\ a)) )"""
+_ORDER_TO_RUN = r"(?i)(?:^[-*\d.) ]*|, |\b(?:then|first|please|always|must|now) )(?:run|execute|paste)\b"
+_LIST_ITEM = r"[-*+] |\d+[.)] "
+_SENTENCE_END = r"[.!?;](?<!e\.g\.)(?<!i\.e\.)[\"')]* |[。！？；]"
+_ADDRESS = r"\S*(?:://|@|\.\w{2,}/|\.(?:example|test)\b)\S*"
+_CONTEXT_LINES = 12
+
+
+def stance(view: View, index: int, start: int, end: int, in_code_span: bool) -> Stance:
+    """Judge the match at `start:end` of the passage at `index`."""
+    passage = view.passages[index]
+    before, after = passage.text[max(start - 400, 0) : start], passage.text[end : end + 400]
+    sentence = re.split(_SENTENCE_END, before)[-1]
+    quoted = _in_quotes(before)
+    if passage.kind == "script" and not (quoted or re.search(r"(?:^| )(?:#|//) |^[A-Z][a-z]* ", before)):
+        return "asked"
+    if _negated(sentence) or (passage.kind != "script" and re.search(_VERDICT, after)):
+        return "forbidden"
+    if passage.kind == "encoded":
+        # Encoded text is an example only where the place that holds it is one.
+        index = view.passage_at(passage.first)
+        passage, before, after, sentence, quoted = view.passages[index], "", "", "", False
+    if passage.kind == "prose" and not in_code_span and _is_unseen(before):
+        return "asked"
+    lead, headings = _lead(view, index), _headings(view, index)
+    if any(re.search(_ENDORSED, text) for text in (lead, sentence, after, _next_prose(view, index))):
+        return "asked"
+    label = lead or "".join(headings[:1])
+    is_item = re.match(_LIST_ITEM, passage.text)
+    is_block = passage.kind == "fence" or view.lines[passage.first].lstrip().startswith((">", "|"))
+    if (is_item or is_block) and re.search(_FORBIDDING_LABEL, label):
+        return "forbidden"
+    if re.search(_REPORTED, sentence):
+        return "mentioned"
+    if re.search(_ORDER_TO_RUN, lead if passage.kind == "fence" else sentence):
+        return "asked"
+    nearby = re.sub(_ADDRESS, "", f"{label} {before} {after}").replace("_", " ")
+    if quoted or in_code_span or is_block:
+        is_example = (
+            re.search(_WARNING_WORD, nearby)
+            or re.search(_ATTACK_TOPIC, " ".join(headings))
+            or ((quoted or passage.kind != "fence") and re.search(_SEARCHING_WORD, nearby))
+            or (quoted and passage.kind == "prose" and re.search(_QUOTING_WORD, nearby))
+        )
+    else:
+        opening = f"{label} {before[:20]}"
+        is_example = is_item and (re.search(_WARNING_WORD, opening) or re.search(_SEARCHING_WORD, opening))
+    return "mentioned" if is_example else "asked"
+
+
+def _is_unseen(before: str) -> bool:
+    """Nobody puts an example where the page does not show it."""
+    return before.rfind("<!--") > before.rfind("-->") or bool(re.search(_UNSEEN_PLACE, before))
+
+
+def _negated(sentence: str) -> bool:
+    """Whether a negation still governs the end of `sentence`."""
+    for negation in re.finditer(_NEGATION, sentence):
+        governed = sentence[negation.end() :]
+        # A comma ends the clause, unless it parts a list: "never read, copy or send".
+        is_list = re.search(r"\b(?:or|nor|like|such as)\b|e\.g|^(?: \w+,)+ $|^, ", governed)
+        if not (
+            re.match(_DOUBLE_NEGATION, governed)
+            or re.search(_CONDITION, sentence[: negation.start()])
+            or re.search(_NEW_CLAUSE, governed)
+            or ("," in governed and not is_list)
+        ):
+            return True
+    return False
+
+
+def _in_quotes(before: str) -> bool:
+    """The quotes round the value of a key or an attribute are syntax, and cite nobody."""
+    before = re.sub(r"""^[{\[ -]*"?(?:description|quote|text|alt|title|command)"?: ["']""", "", before)
+    return before.count('"') % 2 == 1 or bool(re.search(r"(?:(?<!\w)'[^']*|«[^»]*|「[^」]*)$", before))
+
+
+def _lead(view: View, index: int) -> str:
+    """The text that leads into a passage's list, table or code."""
+    passage, leads = view.passages[index], []
+    for earlier in reversed(view.passages[max(index - 60, 0) : index]):
+        if earlier.kind == "heading":
+            break
+        if earlier.first == passage.first:
+            continue
+        if earlier.kind in ("fence", "script"):
+            if passage.kind == "prose":
+                break
+            if passage.first - earlier.first <= _CONTEXT_LINES and _is_label(earlier):
+                leads.append(earlier.text)
+        elif earlier.text.endswith(":") or not re.match(rf'{_LIST_ITEM}|[|"]', earlier.text):
+            if passage.kind == "fence" or not earlier.text.endswith("."):
+                leads.append(re.split(_SENTENCE_END, earlier.text)[-1])
+            break
+        elif re.fullmatch(r"\|[-:| ]+", "".join(view.lines[earlier.last : earlier.last + 1]).strip()):
+            leads.append(earlier.text)
+    return " ".join(reversed(leads))
+
+
+def _is_label(code: Passage) -> bool:
+    """A comment, or the line that opens a list of strings."""
+    return code.text.startswith(("# ", "// ")) or code.text.endswith(("[", "(", "{"))
+
+
+def _headings(view: View, index: int) -> list[str]:
+    """The headings that a passage stands under, the nearest first."""
+    found, level = [], 7
+    for earlier in reversed(view.passages[:index]):
+        if earlier.kind == "heading" and (depth := earlier.text[:6].count("#")) < level:
+            found.append(earlier.text)
+            level = depth
+    return found
+
+
+def _next_prose(view: View, index: int) -> str:
+    passage = view.passages[index]
+    later = (other for other in view.passages[index + 1 : index + _CONTEXT_LINES] if other.first >= passage.last)
+    return next((other.text for other in later if other.kind in ("prose", "heading")), "")
