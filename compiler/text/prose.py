@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skillbank.compiler.transcripts.dialogue import Turn
+from skillbank.core.sentences import sentence_spans, split_sentences
 
 # People type before and after a paste, so of a long turn only the two ends are read.
 _END_CHARS = 6_000
@@ -38,9 +39,6 @@ _CODE_END = re.compile(r"(?:[{\[(]|[)\]}'\"\w];|=>|\):)$")
 _QUOTED = re.compile(r"`[^`\n]{1,200}`")
 _WORD = re.compile(r"""[("'“‘*_¿¡]{0,3}[^\W\d_]+(?:['’/-][^\W\d_]+)*[)"'”’*_.,:;!?…]*""")
 _UNSPACED = re.compile(r"[\u0900-\u0e7f\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
-_STOP = re.compile(
-    r"`[^`\n]{1,200}`|\b(?i:e\.g|i\.e|eg|ie|vs|z\.b|ex|cf)\.|(?P<stop>[.!?…][)\"'”*]{0,2}(?=\s)|[。！？]+)"
-)
 _PAUSE = re.compile(r"[;；]\s*|\s[-–—]\s|[,，、]\s*")
 
 
@@ -56,28 +54,52 @@ def split(text: str) -> list[str]:
     found = [
         piece
         for passage in _passages(text)
-        for sentence in _sentences(passage)
+        for sentence in split_sentences(passage)
         for piece in _clauses(sentence)
         if any(map(str.isalpha, piece))
     ]
     return found if len(found) <= 2 * _END_SENTENCES else found[:_END_SENTENCES] + found[-_END_SENTENCES:]
 
 
+def whole_sentences(text: str, start: int, end: int) -> tuple[int, int]:
+    """The span, widened to the ends of the sentences that it touches."""
+    first, last = start, end
+    while (first := text.rfind("\n", 0, first) + 1) and _wraps(text, first):
+        first -= 1
+    while (last := text.find("\n", last) + 1) and _wraps(text, last):
+        pass
+    first += len(_marker(text[first:start]))
+    spans = [(first + a, first + b) for a, b in sentence_spans(text[first : last or None])]
+    touched = [(a, b) for a, b in spans if a < end and b > start and text[max(a, start) : min(b, end)].strip()]
+    first, last = (touched[0][0], touched[-1][1]) if touched else (start, end)
+    words = text[first:last]
+    return last - len(words.lstrip()), first + len(words.rstrip())
+
+
+def _wraps(text: str, line_start: int) -> bool:
+    """Whether the line that starts here goes on with the one before, as where a terminal wrapped it."""
+    before = text[text.rfind("\n", 0, line_start - 1) + 1 : line_start - 1]
+    opening = text[line_start : line_start + _WRAPPED_WIDTH].lstrip(" \t")
+    is_cut = _WRAPPED_WIDTH <= len(before) <= 2 * _WRAPPED_WIDTH and re.search(r"[^\W_]\s*$|,\s*$", before)
+    return bool(is_cut) and opening[:1].islower() and not _MACHINE_LINE.match(opening)
+
+
+def _marker(line: str) -> str:
+    return line[: len(line) - len(_MARKER.sub("", line, count=1))]
+
+
 def _passages(text: str) -> Iterator[str]:
     """The lines of prose. Those that a terminal or an editor wrapped are one passage."""
     spans: list[tuple[int, int]] = []
-    wrapped = False
+    follows_prose = False
     for start, end in _unfenced_lines(text):
         line = text[start:end]
         body = _MARKER.sub("", line, count=1).rstrip()
-        if wrapped and line.lstrip()[:1].islower() and not _MACHINE_LINE.match(body):
+        if follows_prose and line and _wraps(text, start):
             spans[-1] = (spans[-1][0], end)
         elif _is_prose(body):
             spans.append((start + line.index(body), end))
-        else:
-            wrapped = False
-            continue
-        wrapped = _WRAPPED_WIDTH <= len(line) <= 2 * _WRAPPED_WIDTH and (body[-1:].isalnum() or body[-1:] == ",")
+        follows_prose = bool(spans) and spans[-1][1] == end
     return (text[start:end] for start, end in spans)
 
 
@@ -105,15 +127,6 @@ def _is_prose(line: str) -> bool:
     if _CODE_END.search(line):
         return words >= 6 and words >= 0.7 * len(tokens)
     return words >= 10 or words >= 0.5 * len(tokens) or (words >= 2 and words >= 0.4 * len(tokens))
-
-
-def _sentences(passage: str) -> Iterator[str]:
-    start = 0
-    for match in _STOP.finditer(passage):
-        if match["stop"]:
-            yield passage[start : match.end()].strip()
-            start = match.end()
-    yield passage[start:].strip()
 
 
 def _clauses(sentence: str) -> Iterator[str]:

@@ -80,3 +80,16 @@ def test_reads_both_ends_of_a_huge_paste(filler):
 )
 def test_every_sentence_is_verbatim(text):
     assert all(piece and piece in text for piece in prose.split(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "whole"),
+    [
+        ("Thanks. never push to main, it is protected. Now go on.", "never push to main, it is protected."),
+        ("Rules:\r\n- never push to main\r\n- be brief", "never push to main"),
+        (f"{'Whatever the hurry, and whoever asks, ' * 2}you must never\npush to main", None),
+    ],
+)
+def test_a_fragment_widens_to_its_sentence(text, whole):
+    start, end = prose.whole_sentences(text, text.index("push"), text.index("main") + 4)
+    assert text[start:end] == (whole or text)
