@@ -20,8 +20,7 @@ from skillbank.router.scope import Scope, Withheld
 from skillbank.router.sources import Sources
 
 if TYPE_CHECKING:
-    from skillbank.bank.ledger import NEUTRAL
-from skillbank.models.encoder import Encoder
+    from skillbank.models.encoder import Encoder
 
 _LONGEST_QUERY = 5000
 _CANDIDATES = 10
