@@ -3,22 +3,28 @@
 import os
 import subprocess
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from skillbank.core.errors import RepositoryError, ToolError
 
 # A hook hands these down, and they would point git at another repository or index than the one meant.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+_CHUNK_BYTES = 1 << 20
+
+
+def _environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _INHERITED}
 
 
 def run_git(folder: Path, *args: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-    environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
     try:
         return subprocess.run(
             ["git", "--no-optional-locks", *args],
             cwd=folder,
-            env=environment,
+            env=_environment(),
             input=stdin,
             capture_output=True,
         )
@@ -63,3 +69,39 @@ def list_tree(folder: Path, tree: str, paths: Sequence[str] = (), *, sizes: bool
         mode, kind, id, *size = about.split()
         is_blob = kind == "blob"
         yield TreeEntry(path, int(mode, 8), is_blob, id, int(size[0]) if size and is_blob else 0)
+
+
+class BlobReader(ExitStack):
+    """Reads any number of files' content through one `git cat-file --batch`. Use it in a `with` block."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self._folder = folder
+
+    def read(self, id: str, path: str, limit: int | None = None) -> bytes:
+        """The blob's content, or its first `limit` bytes. `path` names it in an error."""
+        requests, replies = self._pipes
+        requests.write(f"{id}\n".encode())
+        requests.flush()
+        header = replies.readline().split()
+        if len(header) != 3:
+            raise RepositoryError(f"Git does not have the content of {path}. Run `git fetch`, or `git fsck`.")
+        size = int(header[2])
+        data = replies.read(size if limit is None else min(size, limit))
+        for left in range(size - len(data) + 1, 0, -_CHUNK_BYTES):  # the rest of a large file, and a line feed
+            replies.read(min(left, _CHUNK_BYTES))
+        return data
+
+    @cached_property
+    def _pipes(self) -> tuple[IO[bytes], IO[bytes]]:
+        process = subprocess.Popen(
+            ["git", "cat-file", "--batch"],
+            cwd=self._folder,
+            env=_environment(),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        self.enter_context(process)
+        assert process.stdin and process.stdout
+        return process.stdin, process.stdout

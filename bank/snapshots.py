@@ -8,9 +8,8 @@ from collections.abc import Collection, Iterator
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
-from typing import IO
 
-from skillbank.bank.git import git, list_tree
+from skillbank.bank.git import BlobReader, git, list_tree
 from skillbank.core.errors import RepositoryError
 from skillbank.core.files import SKILL_FILE, File, Mode
 from skillbank.validator.catalogue import finding
@@ -41,6 +40,7 @@ class Snapshot(ExitStack):
         super().__init__()
         self.root = root
         self._entries = {entry.path: (entry.mode, entry.id) for entry in list_tree(root, tree)}
+        self._blobs = self.enter_context(BlobReader(root))
 
     @cached_property
     def skills(self) -> list[Path]:
@@ -120,25 +120,6 @@ class Snapshot(ExitStack):
                 folders[parent].append(path)
         return dict(folders)
 
-    @cached_property
-    def _cat_file(self) -> tuple[IO[bytes], IO[bytes]]:
-        process = subprocess.Popen(
-            ["git", "cat-file", "--batch"], cwd=self.root, stdin=subprocess.PIPE, stdout=subprocess.PIPE
-        )
-        self.enter_context(process)
-        assert process.stdin and process.stdout
-        return process.stdin, process.stdout
-
     def _file(self, path: str) -> File:
         mode, blob = self._entries[path]
-        requests, replies = self._cat_file
-        requests.write(f"{blob}\n".encode())
-        requests.flush()
-        header = replies.readline().split()
-        if len(header) != 3:
-            raise RepositoryError(f"Git does not have the content of {path}. Run `git fetch`, or `git fsck`.")
-        size = int(header[2])
-        data = replies.read(min(size, MAX_FILE_BYTES + 1))
-        for left in range(size - len(data) + 1, 0, -MAX_FILE_BYTES):  # the rest of a large file, and a line feed
-            replies.read(min(left, MAX_FILE_BYTES))
-        return File(data, Mode(mode))
+        return File(self._blobs.read(blob, path, limit=MAX_FILE_BYTES + 1), Mode(mode))

@@ -5,7 +5,7 @@ import stat
 from dataclasses import dataclass
 from pathlib import Path
 
-from skillbank.bank.git import ask_git, list_tree, run_git
+from skillbank.bank.git import BlobReader, ask_git, list_tree
 from skillbank.bank.repository import Repository
 from skillbank.core.change import below, skill_folder, within
 from skillbank.core.document import SkillDocument
@@ -110,11 +110,9 @@ class Store:
 
 def read_commit(root: Path, commit: str, paths: list[str]) -> dict[str, File]:
     """The files at or below `paths` in a commit."""
-    blobs = [(entry.path, Mode(entry.mode), entry.id) for entry in list_tree(root, commit, paths) if entry.is_blob]
-    output = run_git(root, "cat-file", "--batch", stdin="".join(f"{oid}\n" for *_, oid in blobs).encode()).stdout
-    files, position = {}, 0
-    for path, mode, _ in blobs:
-        start = output.index(b"\n", position) + 1
-        end = start + int(output[position:start].split()[2])
-        files[path], position = File(output[start:end], mode), end + 1
-    return files
+    with BlobReader(root) as blobs:
+        return {
+            entry.path: File(blobs.read(entry.id, entry.path), Mode(entry.mode))
+            for entry in list_tree(root, commit, paths)
+            if entry.is_blob
+        }
