@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from skillbank.core.tokens import estimate_tokens
-from skillbank.router.words import terms
+from skillbank.router.fts_text import query_words
 
 if TYPE_CHECKING:
     from skillbank.models.model import Model
@@ -45,7 +45,7 @@ def procedure(body: str) -> str:
 
 def compress(text: str, level: int, task: str = "") -> str:
     """Keeps what speaks of the task, then orders and steps, then what comes early; each under its heading."""
-    blocks, asked = list(_blocks(text)), set(terms(task))
+    blocks, asked = list(_blocks(text)), set(query_words(task))
     heading_of: dict[int, set[int]] = {}
     heading: set[int] = set()
     for number, block in enumerate(blocks):
@@ -56,7 +56,7 @@ def compress(text: str, level: int, task: str = "") -> str:
 
     def worth(number: int) -> float:
         words = blocks[number].text
-        shared = len(asked.intersection(terms(words)))
+        shared = len(asked.intersection(query_words(words)))
         return 3 * min(shared, 3) + bool(_ORDER.search(words)) + bool(_ITEM.match(words)) - 2 * number / len(blocks)
 
     kept: set[int] = set()

@@ -10,9 +10,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from skillbank.router.card import NOTES, Card, handle
-from skillbank.router.words import spelled_out
+from skillbank.router.fts_text import indexed_text
 
-VERSION = 3
+VERSION = 4
 """Raise it with any change to the tables, to `Card` or to what is indexed."""
 FIELDS = ("name", "description", "body")
 _INDEXED_BODY, _EMBEDDED_BODY = 8000, 1500
@@ -138,7 +138,7 @@ class Index:
 
 def _texts(card: Card, body: str) -> Iterable[tuple[str, str]]:
     texts = ("" if card.bank == NOTES else card.name, " ".join([card.description, *card.tags]), body[:_INDEXED_BODY])
-    return zip(FIELDS, map(spelled_out, texts), strict=True)
+    return zip(FIELDS, map(indexed_text, texts), strict=True)
 
 
 def _handles(id_: int | None, card: Card) -> list[tuple[str, int | None, str]]:

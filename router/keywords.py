@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
+from skillbank.router.fts_text import is_weak
 from skillbank.router.index import FIELDS, Index
-from skillbank.router.words import is_weak
 
 _WEIGHTS = dict(zip(FIELDS, (1.5, 1.0, 0.5), strict=True))
 _SATURATION = 4

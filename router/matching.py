@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from skillbank.router.fts_text import query_words
 from skillbank.router.index import Index
 from skillbank.router.keywords import Keywords
-from skillbank.router.words import terms
 
 if TYPE_CHECKING:
     from skillbank.models.encoder import Encoder, Vectors
@@ -50,7 +50,7 @@ class Matcher:
         exact = {id_: match for id_, match in self._exact(query).items() if id_ in among}
         if exact and marked(query) == [query]:
             return exact
-        evidence, chance = self._keywords.evidence(terms(query)), _CHANCE * math.log(len(self._index.ids) + 4)
+        evidence, chance = self._keywords.evidence(query_words(query)), _CHANCE * math.log(len(self._index.ids) + 4)
         first, second, *_ = [*heapq.nlargest(2, evidence.values()), 0, 0]
         similarities: dict[int, float] = {}
         if query and among and (_relevance(first / chance) < HIGH or first < _CLEAR_LEAD * second):
@@ -70,7 +70,7 @@ class Matcher:
         return matches
 
     def why(self, query: str, matches: dict[int, Match]) -> dict[int, list[str]]:
-        asked, reasons = terms(query), {}
+        asked, reasons = query_words(query), {}
         for id_, match in matches.items():
             words = self._keywords.matched(asked, id_)[:_WORDS_TOLD]
             reasons[id_] = [*match.exact, *([f"words {', '.join(words)}"] if words else [])]

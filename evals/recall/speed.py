@@ -19,7 +19,7 @@ from statistics import median
 from benches import Json, bank_of, read_lines
 
 from skillbank.api.recall.queries import search_each
-from skillbank.router.words import terms
+from skillbank.router.fts_text import query_words
 
 RUNS = 11
 PEAK_MEMORY = """import resource, subprocess, sys
@@ -53,7 +53,7 @@ def measure(skills: list[Json], queries: list[str]) -> Json:
     bare = sqlite3.connect(":memory:")
     bare.execute("CREATE VIRTUAL TABLE t USING fts5(name, description, body, tokenize='porter unicode61')")
     bare.executemany("INSERT INTO t VALUES (:name, :description, :body)", skills)
-    matches = [" OR ".join(f'"{term}"' for term in set(terms(query))) for query in queries]
+    matches = [" OR ".join(f'"{term}"' for term in set(query_words(query))) for query in queries]
     select = "SELECT name FROM t WHERE t MATCH ? ORDER BY rank LIMIT 10"
     fts5 = timed(lambda: [bare.execute(select, (match,)).fetchall() for match in matches], len(queries))
     recall = [str(Path(sys.executable).with_name("smb")), "recall", skills[0]["description"][:200]]
