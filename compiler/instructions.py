@@ -1,15 +1,13 @@
 """What the repository's own instruction files already tell every agent."""
 
-import re
-
 from markdown_it import MarkdownIt
 
 from skillbank.bank.store import Store
 from skillbank.core.document import SkillDocument
 from skillbank.core.markdown import plain
+from skillbank.core.sentences import split_sentences
 
 INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md")
-_SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])|(?<=。)")
 
 
 def read_instructions(store: Store) -> dict[str, list[str]]:
@@ -20,4 +18,4 @@ def read_instructions(store: Store) -> dict[str, list[str]]:
 def _sentences(markdown: str) -> list[str]:
     tokens = MarkdownIt("commonmark").disable("inline").parse(markdown)
     paragraphs = [plain(token.content.replace("**", "")) for token in tokens if token.type == "inline"]
-    return [sentence for paragraph in paragraphs for sentence in _SENTENCE_END.split(paragraph) if sentence]
+    return [sentence for paragraph in paragraphs for sentence in split_sentences(paragraph)]

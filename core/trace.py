@@ -1,12 +1,12 @@
 """The five levels of a skill, from what was said up to one sentence. It is derived, never stored."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skillbank.core.document import CAUSES, SkillDocument
 from skillbank.core.evidence import Evidence
 from skillbank.core.markdown import plain
+from skillbank.core.sentences import split_sentences
 from skillbank.core.text import one_line, squash
 
 
@@ -19,7 +19,7 @@ class Level:
 
 def abstract(document: SkillDocument) -> str:
     """The first sentence of the description."""
-    return re.split(r"(?<=[.!?]) (?=[A-Z])|(?<=。)", one_line(document.description), maxsplit=1)[0]
+    return next(iter(split_sentences(one_line(document.description))), "")
 
 
 def trace(name: str, document: SkillDocument, evidence: Sequence[Evidence]) -> list[Level]:

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from skillbank.core.sentences import sentence_spans
 from skillbank.core.tokens import estimate_tokens
 from skillbank.router.fts_text import query_words
 
@@ -19,7 +21,7 @@ Compress = Callable[[str, int, str], str]
 _FENCE = re.compile(r"[ \t>]*(?:(?:[-+*]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})")
 _ITEM = re.compile(r"(?:[-+*]|\d+[.)])\s")
 _HEADING = re.compile(r"#{1,6}\s")
-_SENTENCE_END = re.compile(r"(?<=[a-z)][.!?]) (?=[A-Z])|(?<=。)(?=.)")
+_SAME_LINE = re.compile(r" *(?=\S)")
 _ORDER = re.compile(r"\b(?:always|never|must|do not|don't|avoid|only|use|run)\b", re.IGNORECASE)
 # These route to a skill or lead out of it, which is of no use once it is loaded. Pinned rules are loaded anyway.
 _NOT_PROCEDURE = re.compile(r"#+\s+(?:when to use(?: this skill)?|key entities|references|pinned)\s*$", re.IGNORECASE)
@@ -129,8 +131,7 @@ def _blocks(text: str) -> Iterator[_Block]:
         said = line if line.strip() else said
     for block in map("".join, groups):
         if block[0].isalpha() and "`" not in block and "~~~" not in block and "\n    " not in block:
-            *sentences, last = _SENTENCE_END.split(block)
-            yield from (_Block(f"{sentence} ") for sentence in sentences)
-            yield _Block(last)
+            cuts = [gap.end() for _, end in sentence_spans(block) if (gap := _SAME_LINE.match(block, end))]
+            yield from (_Block(block[start:end]) for start, end in pairwise([0, *cuts, len(block)]))
         else:
             yield _Block(block, bool(_HEADING.match(block)))
