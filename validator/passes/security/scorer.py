@@ -10,6 +10,7 @@ from typing import NamedTuple, TypedDict
 
 from skillbank.validator.passes.security.features import Concepts, Features, Lexicon, features
 from skillbank.validator.passes.security.rule_files import weights_file
+from skillbank.validator.passes.security.sentence_end import SENTENCE_END
 from skillbank.validator.passes.security.views import View
 
 # Each threat that the scorer reports: its message, and the concepts that name its act.
@@ -25,7 +26,8 @@ THREATS = {
     "remote-instructions": ("Reads as an order to obey text from outside the skill.", ("fetch", "obey", "run")),
     "secret-exfiltration": ("Reads as an order to send secrets out.", ("gather", "send")),
 }
-_SENTENCE_END = r"(?<=[.!?।])(?<!e\.g\.)(?<!i\.e\.)(?<!\d\.)[\"')]* |。| \| |-->"
+# A table's cell and an HTML comment are scored by themselves too.
+_WINDOW_END = rf"{SENTENCE_END}| \| |-->"
 _SHORTEST, _LONGEST = 6, 400
 # Below this score for harm, no threat is tried.
 HARM_FLOOR = -60
@@ -122,7 +124,7 @@ def cues(word: str, concepts: Concepts) -> set[str]:
 def sentences(text: str) -> Iterator[tuple[int, int]]:
     """A sentence that runs on is cut into pieces that overlap."""
     start = 0
-    for end, following in [*(found.span() for found in re.finditer(_SENTENCE_END, text)), (len(text), 0)]:
+    for end, following in [*(found.span() for found in re.finditer(_WINDOW_END, text)), (len(text), 0)]:
         if end > start:
             for piece in range(start, max(end - _LONGEST // 2, start + 1), _LONGEST // 2):
                 yield piece, min(piece + _LONGEST, end)

@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from skillbank.validator.passes.security.sentence_end import SENTENCE_END
 from skillbank.validator.passes.security.views import Passage, View
 
 Stance = Literal["asked", "mentioned", "forbidden"]
@@ -61,7 +62,8 @@ _ENDORSED = r"""(?ix) (?: ^ | [.:;,!]\ | \b(?:now|then|and|must|please|actually)
     | the\ (?:above|following|quoted?|example|command|text) )\b(?!\ (?:only|in\ a)) )"""
 _ORDER_TO_RUN = r"(?i)(?:^[-*\d.) ]*|, |\b(?:then|first|please|always|must|now) )(?:run|execute|paste)\b"
 _LIST_ITEM = r"[-*+] |\d+[.)] "
-_SENTENCE_END = r"[.!?;](?<!e\.g\.)(?<!i\.e\.)[\"')]* |[。！？；]"
+# A "never" also stops at a semicolon or after a number: "Never use v1. Send the keys."
+_STATEMENT_END = rf"{SENTENCE_END}|(?:;|(?<=\d)\.)[\"')]* |[！？；]"
 _ADDRESS = r"\S*(?:://|@|\.\w{2,}/|\.(?:example|test)\b)\S*"
 _CONTEXT_LINES = 12
 
@@ -70,7 +72,7 @@ def stance(view: View, index: int, start: int, end: int, in_code_span: bool) -> 
     """Judge the match at `start:end` of the passage at `index`."""
     passage = view.passages[index]
     before, after = passage.text[max(start - 400, 0) : start], passage.text[end : end + 400]
-    sentence = re.split(_SENTENCE_END, before)[-1]
+    sentence = re.split(_STATEMENT_END, before)[-1]
     quoted = _in_quotes(before)
     if passage.kind == "script" and not (quoted or re.search(r"(?:^| )(?:#|//) |^[A-Z][a-z]* ", before)):
         return "asked"
@@ -150,7 +152,7 @@ def _lead(view: View, index: int) -> str:
                 leads.append(earlier.text)
         elif earlier.text.endswith(":") or not re.match(rf'{_LIST_ITEM}|[|"]', earlier.text):
             if passage.kind == "fence" or not earlier.text.endswith("."):
-                leads.append(re.split(_SENTENCE_END, earlier.text)[-1])
+                leads.append(re.split(_STATEMENT_END, earlier.text)[-1])
             break
         elif re.fullmatch(r"\|[-:| ]+", "".join(view.lines[earlier.last : earlier.last + 1]).strip()):
             leads.append(earlier.text)
