@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from skillbank.core.fences import fenced_blocks
 from skillbank.core.sentences import sentence_spans
 from skillbank.core.tokens import estimate_tokens
 from skillbank.router.fts_text import query_words
@@ -18,7 +19,7 @@ SHARES = (1.0, 0.7, 0.5, 0.3, 0.1)
 Compress = Callable[[str, int, str], str]
 """From a text, a level and the task at hand to the shorter text."""
 
-_FENCE = re.compile(r"[ \t>]*(?:(?:[-+*]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})")
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _ITEM = re.compile(r"(?:[-+*]|\d+[.)])\s")
 _HEADING = re.compile(r"#{1,6}\s")
 _SAME_LINE = re.compile(r" *(?=\S)")
@@ -95,33 +96,30 @@ def by_model(model: "Model") -> Compress:
 
 
 def _code(text: str) -> set[str]:
-    return {piece.strip() for piece in _lines(text) if _FENCE.match(piece.partition("\n")[0])}
+    return {text[block.start : block.end].strip() for block in fenced_blocks(text)}
 
 
-def _lines(text: str) -> Iterator[str]:
-    """The lines of `text`, where a fenced code block counts as one."""
-    lines = iter(re.findall(r"[^\n]*\n|[^\n]+", text))
-    for line in lines:
-        held = [line]
-        if fence := _FENCE.match(line):
-            for inner in lines:
-                held.append(inner)
-                if (mark := inner.strip(" \t\r\n>")).startswith(fence[1]) and not mark.strip(fence[1][0]):
-                    break
-        yield "".join(held)
+def _lines(text: str) -> Iterator[tuple[str, bool]]:
+    """Each line of `text` and whether it is code, where a fenced code block counts as one line."""
+    position = 0
+    for block in fenced_blocks(text):
+        yield from ((line, False) for line in _LINE.findall(text, position, block.start))
+        position = block.end + 1
+        yield text[block.start : position], True
+    yield from ((line, False) for line in _LINE.findall(text, position))
 
 
 def _blocks(text: str) -> Iterator[_Block]:
     """Headings, list items with what is nested in them, sentences, tables, and code with the line that leads in."""
     groups: list[list[str]] = []
     said = ""
-    for line in _lines(text):
+    for line, is_code in _lines(text):
         before = groups[-1][-1] if groups else ""
         if not groups or _HEADING.match(line) or _ITEM.match(line):
             begins = True
         elif not line.strip() or (line[0] in " \t" and not _HEADING.match(said)):
             begins = False
-        elif _FENCE.match(line.partition("\n")[0]):
+        elif is_code:
             begins = not said.rstrip(" *\n").endswith(":") or bool(_HEADING.match(said))
         else:
             begins = not before.strip() or bool(_HEADING.match(before))

@@ -12,7 +12,7 @@ from pathlib import Path
 from skillbank.router.card import NOTES, Card, handle
 from skillbank.router.fts_text import indexed_text
 
-VERSION = 5
+VERSION = 6
 """Raise it with any change to the tables, to `Card` or to what is indexed."""
 FIELDS = ("name", "description", "body")
 _INDEXED_BODY, _EMBEDDED_BODY = 8000, 1500

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from skillbank.core.document import CAUSES, ENTITIES, PINNED, Item, SkillDocument
 from skillbank.core.evidence import EVIDENCE_FOLDER, digest_of, read_evidence
+from skillbank.core.fences import fenced_blocks
 from skillbank.core.files import SKILL_FILE, File
 from skillbank.core.text import one_line, shorten, squash
 from skillbank.core.tokens import estimate_tokens
@@ -16,7 +17,6 @@ from skillbank.router.card import Card, handle
 _LARGEST_SKILL = 1_000_000
 """Bytes. What follows them is not read."""
 _DESCRIPTION, _ABSTRACT, _BODY_FOR_ENTITIES, _MOST_ENTITIES = 1024, 320, 4000, 40
-_FENCED = re.compile(r"^[ \t]*```.*?(?:^[ \t]*```|\Z)", re.MULTILINE | re.DOTALL)
 
 
 def read_skill(bank: str, folder: Path, entities: Callable[[str], list[str]]) -> tuple[Card, str]:
@@ -32,7 +32,7 @@ def read_skill(bank: str, folder: Path, entities: Callable[[str], list[str]]) ->
         *(item.text.strip("`") for item in _section(document, ENTITIES)),
         *entities(description),
         *(entity for record in evidence if squash(record.text) in said for entity in record.entities),
-        *entities(_FENCED.sub("", document.body[:_BODY_FOR_ENTITIES])),
+        *entities(_without_code(document.body[:_BODY_FOR_ENTITIES])),
     ]
     card = replace(
         scope_card(bank, folder.name, document),
@@ -62,6 +62,11 @@ def scope_card(bank: str, name: str, document: SkillDocument) -> Card:
 def _section(document: SkillDocument, title: str) -> list[Item]:
     # Parsing Markdown is most of the cost of indexing, and most skills have none of these sections.
     return document.section(title) if title.lower() in document.body.lower() else []
+
+
+def _without_code(text: str) -> str:
+    edges = [0, *(edge for block in fenced_blocks(text) for edge in (block.start, block.end)), len(text)]
+    return "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
 def _handles(names: Iterable[str]) -> list[str]:

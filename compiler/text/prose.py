@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skillbank.compiler.transcripts.dialogue import Turn
+from skillbank.core.fences import fenced_blocks
 from skillbank.core.sentences import sentence_spans, split_sentences
 
 # People type before and after a paste, so of a long turn only the two ends are read.
@@ -19,7 +20,6 @@ _CANNED = re.compile(
     r"|For the code present, we get this error:|I have the following verification comments after)",
     re.MULTILINE,
 )
-_FENCE = re.compile(r"```|~~~")
 _MARKER = re.compile(r"\s*(?:(?:[-*•+]+|\d{1,3}[.)]|\[[ xX]\])\s+)*")
 _MACHINE_LINE = re.compile(
     r"""[>$|{}\]<│├└╭╰⎿⏺●✓✔✗✘❌✅⚠]|\#{1,6}\s|//|/\*|@@|PS\ \w:
@@ -106,14 +106,13 @@ def _passages(text: str) -> Iterator[str]:
 def _unfenced_lines(text: str) -> Iterator[tuple[int, int]]:
     """Where each line near an end of the text lies. A line of fenced code is given as empty."""
     ends = [(0, _END_CHARS), (len(text) - _END_CHARS, len(text))] if len(text) > 2 * _END_CHARS else [(0, len(text))]
-    fenced, start = False, 0
+    blocks, start = fenced_blocks(text, typed=True), 0
+    block = next(blocks, None)
     for line in text.split("\n"):
-        fences = [fence.start() for fence in _FENCE.finditer(line)]
-        toggles = len(fences) % 2 == 1
-        length = fences[0] if toggles else len(line)
-        stop = start if fenced else start + length
+        if block and block.end < start:
+            block = next(blocks, None)
+        stop = max(start, min(start + len(line), block.start if block else len(text)))
         yield from ((max(start, first), min(stop, last)) for first, last in ends if start < last and stop >= first)
-        fenced ^= toggles
         start += len(line) + 1
 
 

@@ -43,6 +43,7 @@ def test_cuts_a_run_on_sentence_at_a_pause():
         "```\nAlways call close() on the stream.\n```",
         "> You must never use this in production.",
         'Traceback (most recent call last):\n  File "app.py", line 3, in <module>\nValueError: never pass None here',
+        "    ~~~~^^^",
         "src/app.ts:12:5: do not use any",
         "[WARN] always set a timeout",
         "2026-01-02 10:00:01 you should always close the pool",
@@ -54,6 +55,10 @@ def test_cuts_a_run_on_sentence_at_a_pause():
 )
 def test_leaves_out_what_was_pasted(paste):
     assert prose.split(f"Look at this.\n{paste}\n{RULE}") == ["Look at this.", RULE]
+
+
+def test_a_fence_may_open_and_close_at_the_end_of_a_line():
+    assert prose.split(f"Look at this: ```\nAlways close it.\nNever wait```\n{RULE}") == ["Look at this:", RULE]
 
 
 def test_leaves_out_what_an_editor_wrote():

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-_FENCE = re.compile(r"^[ \t]{0,8}(`{3,}+|~{3,}+)([^`\n]*+)$", re.M)
+from skillbank.core.fences import fenced_blocks
 
 
 def outside(spans: Iterable[tuple[int, int]], pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
@@ -25,12 +25,4 @@ def sections(labels: Sequence[re.Match[str]], text: str) -> Iterator[tuple[re.Ma
 
 def code_blocks(text: str) -> Iterator[tuple[int, int]]:
     """A fence left open, as in a reply that was cut short, hides nothing."""
-    opening = None
-    for fence in _FENCE.finditer(text):
-        if opening and not fence[1].startswith(opening[1]):
-            continue
-        if opening and not fence[2].strip():
-            yield opening.start(), fence.end()
-            opening = None
-        else:
-            opening = fence
+    return ((block.last_opening, block.end) for block in fenced_blocks(text) if block.is_closed)
