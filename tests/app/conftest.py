@@ -1,14 +1,20 @@
 import pytest
 
-from skillbank.validator.inventory import take_inventory
-from skillbank.validator.passes.run import run_passes
+from skillbank.validator import cache
+from skillbank.validator.passes.security import Scan
+from skillbank.validator.skill import Skill
 
 
 @pytest.fixture
 def quick_gate(monkeypatch):
-    """Passes 1 to 4 alone guard the door. Starting Semgrep for each of these many commits would take minutes."""
+    """Skips the security pass, which starts Semgrep for each commit. Gives the names of the skills that it skipped."""
+    skipped, add = [], Scan.add
 
-    def check(skills, surroundings):
-        return [run_passes(*take_inventory(skill), surroundings) for skill in skills]
+    def add_without_files(scan, skill):
+        skipped.append(skill.folder.name)
+        add(scan, Skill(skill.folder, {}))
 
-    monkeypatch.setattr("skillbank.validator.gate._check_with_cache", check)
+    monkeypatch.setattr(Scan, "add", add_without_files)
+    # Tests share the cache, and must not find an unscanned skill's outcome there.
+    monkeypatch.setattr(cache, "store", lambda outcomes: None)
+    return skipped
