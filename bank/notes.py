@@ -76,7 +76,9 @@ def add_note(repository: Repository, note: Note) -> bool:
 def close_note(repository: Repository, id_: str) -> Note:
     """The row stays, so that the next checkpoint of the same conversation does not bring the note back."""
     with open_state(repository) as database:
-        row = database.execute(f"SELECT {_COLUMNS} FROM notes WHERE id = ? AND NOT done", (id_,)).fetchone()
+        query = f"SELECT {_COLUMNS} FROM notes WHERE id = ? AND NOT done"
+        # Ids are hexadecimal, and SQLite cannot be asked for an argument that was not valid UTF-8.
+        row = database.execute(query, (id_,)).fetchone() if id_.isascii() else None
         if row is None:
             raise InputError(f"There is no note {id_!r}. `smb note` lists them.")
         database.execute("UPDATE notes SET done = 1 WHERE id = ?", (id_,))

@@ -70,4 +70,19 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    smb(prog_name="smb")
+    try:
+        smb(prog_name="smb")
+    except Exception as error:  # Python would exit 1, which says that a check failed
+        click.echo(_crash_message(error), err=True)
+        sys.exit(CANNOT_DO_THE_JOB)
+
+
+def _crash_message(error: Exception) -> str:
+    """The error's own text may hold a secret, so it goes only to the log, redacted."""
+    crashed = f"error: smb crashed with {type(error).__name__}, which is a bug."
+    try:
+        from skillbank.cli.crash_log import write_crash_log
+
+        return f"{crashed} The traceback is in {write_crash_log(error)}"
+    except Exception as failure:
+        return f"{crashed} Its log could not be written ({type(failure).__name__}); SMB_CACHE_DIR sets the folder."

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -57,6 +58,46 @@ def test_a_closed_pipe_gives_no_traceback():
     done = subprocess.run([SMB, "inspect", EXAMPLE], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert done.stderr == b""
+
+
+def crash(cache):
+    """Run `smb note` with a bug in it, whose message quotes two secrets."""
+    script = """
+import os
+from skillbank.api.recall import notes
+from skillbank.cli.start import main
+
+def list_notes(folder):
+    raise ValueError(f"password={'hunter' + '22'} and {os.environ['OPENAI_API_KEY']} in caf\\udce9")
+
+notes.list_notes = list_notes
+main()
+"""
+    environment = os.environ | {"SMB_CACHE_DIR": str(cache), "OPENAI_API_KEY": "plain-words-as-key"}
+    return subprocess.run([sys.executable, "-c", script, "note"], env=environment, capture_output=True, text=True)
+
+
+def test_a_crash_exits_2_and_names_a_log_without_secrets():
+    log = Path(os.environ["SMB_CACHE_DIR"], "crash.log")
+    done = crash(log.parent)
+    assert done.returncode == 2
+    assert done.stderr == f"error: smb crashed with ValueError, which is a bug. The traceback is in {log}\n"
+    assert "in list_notes\n" in log.read_text()
+    assert "ValueError: password=[REDACTED] and " in log.read_text()
+    assert "plain-words-as-key" not in log.read_text()
+    assert log.stat().st_mode & 0o077 == 0
+
+
+def test_a_crash_shows_no_traceback_when_its_log_cannot_be_written(tmp_path):
+    (tmp_path / "file").touch()
+    done = crash(tmp_path / "file/cache")
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, "log could not be written" in line) == (2, True)
+
+
+def test_a_note_id_that_is_not_utf8_is_no_note(repo):
+    done = run("note", "--done", b"\xe9")
+    assert (done.returncode, done.stderr) == (2, b"error: There is no note '\\udce9'. `smb note` lists them.\n")
 
 
 def statuses():
