@@ -1,5 +1,6 @@
 """What tests in several folders share."""
 
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -16,6 +17,11 @@ SMB = str(Path(sys.executable).with_name("smb"))
 def smb(*args, stdin=None):
     """Run the command in this process, with no terminal."""
     return CliRunner().invoke(smb_group, list(map(str, args)), input=stdin, catch_exceptions=False)
+
+
+def allow_ctrl_c():
+    """A `preexec_fn`. A shell starts background jobs with SIGINT ignored, and their children inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 @dataclass

@@ -9,7 +9,7 @@ from pathlib import Path
 import pexpect
 import pytest
 
-from support import PROJECT, SMB, smb
+from support import PROJECT, SMB, allow_ctrl_c, smb
 from teaching import lesson_files
 
 SKILL = ".agents/skills/demo/SKILL.md"
@@ -38,7 +38,10 @@ def talk(repo, programs):
     def run(arguments, *exchanges):
         """Wait for each prompt and answer it. Gives the exit code and all that was shown."""
         environment = {**os.environ, "TERM": "xterm", "EDITOR": "editor"}
-        child, shown = pexpect.spawn(SMB, ["compile", *arguments], env=environment, encoding="utf-8", timeout=120), ""
+        child = pexpect.spawn(
+            SMB, ["compile", *arguments], env=environment, encoding="utf-8", timeout=120, preexec_fn=allow_ctrl_c
+        )
+        shown = ""
         for prompt, answer in exchanges:
             child.expect(prompt)
             shown += child.before + child.after
