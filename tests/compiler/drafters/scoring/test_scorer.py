@@ -1,30 +1,50 @@
+from statistics import mean
+
 import pytest
 
 from skillbank.compiler.drafters.local.scoring.features import features
 from skillbank.compiler.drafters.local.scoring.models import Semantic, concession, lexical, weights
-from skillbank.compiler.drafters.local.scoring.scorer import Scorer
+from skillbank.compiler.drafters.local.scoring.scorer import Scorer, Stages
 from skillbank.compiler.transcripts.conversation import Conversation, Reply, Transcript, Typed
 from skillbank.compiler.transcripts.dialogue import to_dialogues
+from skillbank.core.errors import ToolError
+from skillbank.models.encoder import load_encoder
+
+RULES = [
+    "Handlers stay thin around here.",
+    "Timestamps belong in UTC.",
+    "Every endpoint gets a test.",
+    "We squash before merging.",
+    "Secrets go in the vault, not in the repo.",
+    "Ask me before you add a dependency.",
+    "Prefer composition to inheritance.",
+    "Our error messages are written in plain English.",
+    "Don't push to main.",
+    "Reply briefly from now on.",
+]
+ONE_OFFS = [
+    "The page never loads.",
+    "Never mind, it works now.",
+    "Make the header blue.",
+    "I always forget where that file is.",
+    "Add a test for the login endpoint.",
+    "Why is this query so slow?",
+    "Merge it and push.",
+    "We got a new error after the upgrade.",
+    "Don't start yet, I am still reading.",
+    "Rename that variable to total.",
+]
 
 
 def dialogue(*events):
     return to_dialogues([Transcript("session.txt", (Conversation("plain", events),))])[0]
 
 
-class RuleEncoder:
-    """Finds every text as much like a rule as it is told to."""
-
-    def __init__(self, strength):
-        self.strength, self.texts = strength, []
+class UnusableEncoder:
+    """Has no `encode`, so a call of it fails."""
 
     def tuned(self, parameters):
         return self
-
-    def encode(self, texts):
-        numpy = pytest.importorskip("numpy")
-        self.texts += texts
-        direction = numpy.array(weights("rule-head")["head"])
-        return [self.strength * direction / numpy.linalg.norm(direction) for _ in texts]
 
 
 def test_names_count_by_their_class_and_typing_habits_not_at_all():
@@ -45,13 +65,23 @@ def test_the_agents_answer_tips_a_doubtful_turn():
     assert not corrects("I'll add it there.")
 
 
-def test_the_encoder_moves_the_score():
-    text = "Keep the handlers small."
-    low, high = (Scorer(RuleEncoder(sign)).score(dialogue(Typed(text)))[0].sentences[text] for sign in (-1, 1))
-    assert low < 0.5 < high
+def test_the_encoder_moves_the_score(monkeypatch):
+    monkeypatch.delenv("SMB_SEMANTIC")
+    encoder = load_encoder() or pytest.skip("needs the semantic extra")
+    try:
+        encoder.encode(["text"])
+    except ToolError as error:
+        pytest.skip(str(error))
+    semantic = Semantic(encoder)
+    assert mean(semantic(rule).rule > semantic(other).rule for rule in RULES for other in ONE_OFFS) >= 0.9
+
+    def score_when_read_as(text):
+        stages = Stages(lexical, lambda _: semantic(text), weights("context")["semantic"])
+        return Scorer(stages=stages).score(dialogue(Typed(RULES[0])))[0].sentences[RULES[0]]
+
+    assert mean(map(score_when_read_as, RULES)) > mean(map(score_when_read_as, ONE_OFFS)) + 0.2
 
 
 def test_the_encoder_is_not_asked_about_other_languages():
-    encoder, text = RuleEncoder(1), "Никогда не редактируй сгенерированные файлы."
-    assert Semantic(encoder)(text) == lexical(text)
-    assert encoder.texts == []
+    text = "Никогда не редактируй сгенерированные файлы."
+    assert Semantic(UnusableEncoder())(text) == lexical(text)
