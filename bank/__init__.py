@@ -1,1 +1,1 @@
-"""The one door into the bank, and git behind it."""
+"""Stores skills in git. Changes are validated, approved and committed through `door`."""

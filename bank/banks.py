@@ -14,7 +14,7 @@ BankName = Literal["project", "global", "restricted"]
 
 
 def bank_tops(folder: Path) -> dict[BankName, Path]:
-    """The banks that serve `folder`, nearest first: of two skills with one name, the nearer hides the other."""
+    """The banks that serve `folder`, nearest first: a project's skill hides a global one of the same name."""
     personal: dict[BankName, Path] = {"global": Path.home(), "restricted": data_folder() / "restricted"}
     root = find_root(folder)
     return {"project": root, **personal} if root else personal
@@ -35,7 +35,7 @@ def open_bank(folder: Path, bank: BankName = "project", branch: str | None = Non
     """A store to write to. A personal bank gets its git repository here, in `.agents/`, unless one tracks it."""
     from dataclasses import replace
 
-    from skillbank.bank.store import Store  # loads YAML and Markdown, which reading an index does without
+    from skillbank.bank.store import Store  # loads YAML and Markdown, which a recall does not need
 
     if bank == "project":
         return Store.open(folder, branch, commit)
@@ -53,7 +53,7 @@ def is_restricted_bank(store: "Store") -> bool:
 
 
 def _lend_identity(project: Path, bank: Path) -> None:
-    """Some people tell git their name in each project, and never once for all."""
+    """Copy the project's `user.name` and `user.email`, for people who have no global git identity."""
     if find_root(project):
         known = Repository.containing(project).config
         for key in ("user.name", "user.email"):

@@ -16,7 +16,7 @@ def uses_claude_code(store: Store, setting: LinkSetting, *, hinted: bool = False
 
 
 def claude_link(store: Store, name: str) -> dict[str, File]:
-    """The link to add, by its path. Nothing if the place is taken, the folders are one, or links do not work here."""
+    """The link to add, by its path. Empty if the path exists, the two folders are the same, or links do not work."""
     path, links = f"{CLAUDE_SKILLS_FOLDER}/{name}", (store.root / CLAUDE_SKILLS_FOLDER).resolve()
     if links == (store.root / SKILLS_FOLDER).resolve() or not links.is_relative_to(store.root) or links.is_file():
         return {}

@@ -1,4 +1,4 @@
-"""Put an approved change into the repository, or say why that would do harm."""
+"""Write and commit an approved change, unless the repository's state makes that unsafe."""
 
 import tempfile
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Written:
 
 
 def check(change: Change, store: Store) -> None:
-    """Refuse a change that could not land. Run before the person is asked, and again before writing."""
+    """Refuse a change that cannot be committed. Run before the person is asked, and again before writing."""
     if not store.commit:
         return
     holder = _holder(change, store)
@@ -102,7 +102,7 @@ def _holder(change: Change, store: Store) -> Repository:
 
 
 def moved_paths(change: Change, store: Store) -> list[str]:
-    """The files that are no longer as the change found them."""
+    """The files that were edited, added or removed since the change was made."""
     now = {path: file for name in change.skills for path, file in store.skill(name).items()}
     return [path for path in {*now, *change.paths} if (now.get(path) or store.file(path)) != change.before.get(path)]
 

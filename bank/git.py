@@ -10,7 +10,7 @@ from typing import IO, NamedTuple
 
 from skillbank.core.errors import RepositoryError, ToolError
 
-# A hook hands these down, and they would point git at another repository or index than the one meant.
+# A git hook inherits these, and they would point git at another repository or index than the one meant.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 _CHUNK_BYTES = 1 << 20
 
@@ -42,7 +42,7 @@ def git(folder: Path, *args: str, stdin: bytes = b"") -> str:
 
 
 def ask_git(folder: Path, *args: str) -> str | None:
-    """Git's output, or None where its exit code says no."""
+    """Git's output, or None if it exits with an error."""
     done = run_git(folder, *args)
     return None if done.returncode else os.fsdecode(done.stdout).removesuffix("\n")
 

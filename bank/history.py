@@ -1,4 +1,4 @@
-"""What git remembers of a bank: its commits, and when each file of it arrived."""
+"""A bank's git history: its commits, and which of them added each file."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from skillbank.core.files import File, Files
 from skillbank.core.places import find_root
 
 FOLDERS = (*LOCATIONS, LEDGER_FOLDER)
-# Whatever the person's settings are, the output must be only this.
+# These override git settings that would change the output.
 _LOG = ("log", "--no-merges", "--no-renames", "--no-show-signature", "--no-follow", "--root", "--name-only", "-z")
 _FORMAT = "--format=%x01%H%x00%P%x00%aI%x00%an%x00%s%x00"
 

@@ -13,7 +13,7 @@ from skillbank.core.files import File, Files, Mode
 
 @dataclass(frozen=True)
 class Noted:
-    """A conversation that a hook told of: by its file or, where the agent gave none, by its session's id."""
+    """A conversation that a hook reported: by its file or, where the agent gave none, by its session's id."""
 
     id: str
     path: str | None = None

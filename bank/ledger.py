@@ -1,4 +1,4 @@
-"""What people said of each skill and did to it, and the utility that follows.
+"""Assessments of each skill and actions on it, such as archiving, and the utility computed from them.
 
 An event is a file of its own in `.agents/ledger/`, written once, so branches merge without a conflict. Every recall
 may load this module: it imports nothing heavy.
@@ -32,7 +32,7 @@ class Event(NamedTuple):
     delta: float | None = None
     """What it did to the utility that its author saw. Utility is never computed from this."""
     into: str = ""
-    """The skill that took this one in."""
+    """The skill that this one was merged into."""
     words: Sequence[str] = ()
     """Digests of the quotes that were withdrawn, or that a correction rests on."""
     undoes: Sequence[str] = ()
@@ -69,7 +69,7 @@ def utility(events: Sequence[Event], today: date) -> float:
 
 
 def by_skill(events: Sequence[Event]) -> dict[str, list[Event]]:
-    """The events that count. A merged skill's assessments go to the skill that took it in."""
+    """The events that count. A merged skill's assessments go to the skill that it was merged into."""
     found: dict[str, list[Event]] = {}
     for event in standing(events):
         if event.kind == "merged":
@@ -81,7 +81,7 @@ def by_skill(events: Sequence[Event]) -> dict[str, list[Event]]:
 
 
 def withdrawn(events: Sequence[Event]) -> set[str]:
-    """Digests of the quotes that were forgotten or reverted, and must teach nothing again."""
+    """Digests of the quotes that were forgotten or reverted, so that no lesson is made from them again."""
     return {word for event in standing(events) if event.kind not in PULL for word in event.words}
 
 

@@ -1,4 +1,4 @@
-"""Write the ledger. An event rides in the change that it tells of, so the two land in one commit."""
+"""Write the ledger. An event is added to the change that it describes, so both are in one commit."""
 
 import json
 import secrets
@@ -30,7 +30,7 @@ def assessment(
 
 
 def recorded(change: Change, store: Store, kind: str, **details: Any) -> Change:
-    """The change with its event, and with the links in `.claude/skills` of the skills that come and go."""
+    """The change with its event, and with the links in `.claude/skills` of the skills that it adds or removes."""
     lost, gained = _links(change, store)
     words = sorted(_words(change.before) - _words(change.after))
     event = _event(store, kind=kind, **{"name": change.name, "words": words, "linked": bool(lost), **details})

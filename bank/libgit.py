@@ -73,7 +73,7 @@ def commit_branch(
 
 
 def release_abandoned_lock(repository: Repository) -> None:
-    """Clear what a killed run left. The caller holds the `smb` lock, so no run is alive. Git's own lock stays."""
+    """Remove the index lock of a killed run, but never git's own. The caller holds the `smb` lock."""
     lock = repository.git_dir / "index.lock"
     with suppress(FileNotFoundError):
         if lock.read_bytes() == _LOCK_MARK:

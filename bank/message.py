@@ -9,7 +9,7 @@ from skillbank.core.text import one_line, shorten
 
 _LISTED = 20
 _ITEM_CHARACTERS = 300
-# Code hosts obey these wherever they stand in a message.
+# GitHub and GitLab act on "fixes #1" and "[skip ci]" anywhere in a message.
 _SKIPS_CI = re.compile(r"\[((?:skip|no)[ _-](?:ci|actions)|(?:ci|actions)[ _-]skip)\]", re.IGNORECASE)
 _CLOSES_ISSUE = re.compile(
     r"\b((?:clos|fix|resolv|implement)[a-z]{0,3}):? (?=(?:[\w./-]{0,140}#|GH-)\d|https?:)", re.IGNORECASE

@@ -23,7 +23,7 @@ _COLUMNS = "id, kind, text, day, expires, typed, checkpoint"
 @dataclass(frozen=True)
 class Note:
     id: str
-    """Follows from the kind and the words, so that a note said twice is one note."""
+    """A hash of the kind and the text, so that the same note is not stored twice."""
     kind: NoteKind
     text: str
     day: str
@@ -86,7 +86,7 @@ def close_note(repository: Repository, id_: str) -> Note:
 
 
 def save_checkpoint(repository: Repository, checkpoint: Checkpoint, notes: Sequence[Note]) -> None:
-    """Replaces an earlier one of the same conversation. The oldest go, and leave what they learned behind."""
+    """Replaces an earlier one of the same conversation. The oldest are deleted, but not their lasting notes."""
     with open_state(repository) as database:
         database.execute("DELETE FROM notes WHERE checkpoint = ? AND NOT done", (checkpoint.id,))
         database.execute("REPLACE INTO checkpoints VALUES (?, ?, ?)", astuple(checkpoint))

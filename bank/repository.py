@@ -60,7 +60,7 @@ class Repository:
         return self.config.get(key, str(default)).lower() not in ("false", "no", "off", "0", "")
 
     def lock(self) -> AbstractContextManager[object]:
-        """Keeps other `smb` runs from writing. It may be taken again within one run, and dies with it."""
+        """Keeps other `smb` runs from writing. It is re-entrant, and is released when the process ends."""
         from filelock import FileLock  # slow to import, and reading takes no lock
 
         return FileLock(self.state_dir / "lock", timeout=_LOCK_SECONDS, is_singleton=True)
@@ -106,7 +106,7 @@ class Repository:
         return [path for path in os.fsdecode(done.stdout).split("\0") if path]
 
     def has_other_commit_hooks(self) -> bool:
-        """Whether a commit must run a hook besides ours. Ours would only repeat what the door has done."""
+        """Whether a commit must run a hook besides ours. Ours would only validate the change a second time."""
         hooks = (hook for name in _COMMIT_HOOKS for hook in self.hooks_dir.glob(f"{name}*"))
         return any(key.startswith("hook.") for key in self.config) or any(
             hook.suffix != ".sample"

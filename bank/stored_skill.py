@@ -1,4 +1,4 @@
-"""One skill where it lies: in a bank, or in that bank's archive."""
+"""One skill and its location: a bank, or that bank's archive."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -57,7 +57,7 @@ def is_unsettled(repository: Repository) -> bool:
 
 
 def settle(repository: Repository) -> None:
-    """End an interrupted write: keep it if its commit landed, else put the old files back."""
+    """End an interrupted write: keep it if its commit was made, else put the old files back."""
     staging = repository.root / _STAGING
     if _journal(repository).exists():
         journal = json.loads(_journal(repository).read_text())
@@ -83,7 +83,7 @@ def write_file(path: Path, file: File) -> None:
 
 
 def _journal(repository: Repository) -> Path:
-    # Not in the work tree, where a clone could bring one that names any file.
+    # Not in the work tree, where a cloned repository could supply a journal that names any file.
     return repository.git_dir / "smb-journal.json"
 
 
@@ -99,7 +99,7 @@ def _digest(path: Path) -> str | None:
 
 
 def _move(source: Path, target: Path, root: Path) -> None:
-    """Make `target` what `source` is, which may be nothing."""
+    """Move `source` over `target`. If there is no `source`, delete `target` and the folders that this empties."""
     if os.path.lexists(source):
         target.parent.mkdir(parents=True, exist_ok=True)
         source.replace(target)

@@ -24,7 +24,7 @@ def validate_paths(
 ) -> list[Report]:
     """Run all five passes. A path is a skill, a file inside one, or a tree; none means this repository's skills.
 
-    Settings and waivers come from the repository of the current folder, never from one that is being looked at.
+    Settings and waivers come from the repository of the current folder, never from the one being validated.
     """
     policy = Policy(find_root(Path.cwd()), targets, strict)
     skills = map(read_skill, find_skills(paths, policy))
@@ -100,7 +100,7 @@ def find_skills(paths: Paths, policy: Policy) -> list[Path]:
         return discovery.distinct(folder for path in given for folder in _skills_at(path, policy))
     if policy.root is None:
         return discovery.distinct(_wanted(discovery.skill_folders(discovery.search(Path.cwd())), policy))
-    # Git knows what not to search. Agents read their own folders whatever it ignores.
+    # Ignored files are skipped, except in the agents' skill folders, which agents read regardless.
     listed = git(policy.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", ":(icase)*SKILL.md")
     files = [policy.root / path for path in listed.split("\0")[:-1] if os.path.lexists(policy.root / path)]
     files += [file for home in policy.root.glob(".*/skills/") for file in discovery.search(home)]

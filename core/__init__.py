@@ -1,1 +1,1 @@
-"""The words that every other package shares."""
+"""The types and text helpers that every other package shares."""

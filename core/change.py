@@ -35,7 +35,7 @@ class Change:
     after: Files
     reason: str
     subject: str | None = None
-    """The commit's subject, where the difference between the two sides would not tell it."""
+    """The commit's subject, if it cannot be derived from the files that differ."""
     trailers: tuple[tuple[str, str], ...] = ()
 
     @property

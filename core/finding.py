@@ -49,4 +49,4 @@ class Finding:
     """The source line, or the part of a long one that starts at `excerpt_column`."""
     excerpt_column: int = 1
     fingerprint: str = ""
-    """Names the finding by what its line says, not by where the line is."""
+    """A hash of the line's text, so that a waiver still applies after the line moves."""

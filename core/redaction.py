@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 REDACTED = "[REDACTED]"
 
 _NAME = r"(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|private|secret|auth)[_ -]?key|credentials?)"
-# A reference to a secret is no secret: $VAR, <placeholder>, {{ template }}, os.environ[...], get_token(),
+# References to a secret are kept: $VAR, <placeholder>, {{ template }}, os.environ[...], get_token(),
 # your-key, and the variable in a call such as login(token=args.token).
 _NO_REFERENCE = (
     r"(?![$<{%*\[]|[\w.]{1,80}[(\[]|(?:process\.env|secrets|self|this|config|settings)\.|your[_-]"
@@ -21,7 +21,7 @@ _NO_REFERENCE = (
 )
 _VALUE = r"[^\s\"'`,;&]"
 
-# Kingfisher knows each vendor's tokens. These find the secrets that have no shape of their own.
+# Kingfisher knows each vendor's tokens. These find secrets by their context too, as in `password=...`.
 _PATTERNS = [
     re.compile(pattern)
     for pattern in (
@@ -45,7 +45,7 @@ _HOME = re.compile(
     r"|(?:file://)?/?\b[A-Za-z](?::|%3A)[\\/]{1,2}[Uu]sers[\\/]{1,2}(?:[\w.-]+(?: [\w.-]+)?(?=[\\/])|[\w.-]+)"
     r"|(?<![\w.~/-])/root(?=/)"
 )
-# Loading Kingfisher takes half a second, which text with nothing like a token in it need not pay.
+# Loading Kingfisher takes half a second, so it is skipped for text with nothing like a token in it.
 _LONG_RUN = re.compile(r"[A-Za-z0-9+/_=-]{16,}")
 _TOKEN_LIKE = re.compile(r"\d|[A-Za-z]{24}")
 

@@ -21,7 +21,7 @@ def schema_validator(name: str) -> "Draft202012Validator":
 
 
 def schema_problem(name: str, data: object) -> str | None:
-    """The most telling way in which `data` breaks the schema, or None if it conforms."""
+    """The most relevant way in which `data` breaks the schema, or None if it conforms."""
     from jsonschema.exceptions import best_match
 
     error = best_match(schema_validator(name).iter_errors(data))

@@ -1,4 +1,4 @@
-"""Which model the user drafts with: what is at hand, what they chose, and how to open it."""
+"""Which model the user drafts with: what is available, what they chose, and how to open it."""
 
 import os
 import shutil

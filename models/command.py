@@ -98,7 +98,7 @@ class CommandModel:
 
     @contextmanager
     def _folder(self) -> Iterator[str | None]:
-        """An agent runs away from the project's files and settings; the user's own command runs where they are."""
+        """An agent CLI runs in a folder of its own, so that it reads no project files. A custom command runs here."""
         if self._preset is None:
             yield None
             return
@@ -112,7 +112,7 @@ class CommandModel:
             yield folder
 
     def _explain(self, problem: str, output: str) -> ToolError:
-        said = without_secrets(output).strip()[-_QUOTED_TAIL:]  # in this order, or the cut could leave half a key
+        said = without_secrets(output).strip()[-_QUOTED_TAIL:]  # keys first, or shortening could leave half of one
         if says_too_long(said):
             return Failure.TOO_LONG.error(self._who, said)
         for failure, sign in _SIGNS.items():

@@ -54,7 +54,7 @@ class OnnxEncoder:
     def _states(self, text: str) -> "Vectors":
         import numpy as np
 
-        # One text a run: the model quantises each batch as a whole, so a text's vector would depend on its company.
+        # One text a run: the model quantises each batch as a whole, so a text's vector would depend on the others.
         ids = np.array([self._tokenizer.encode(text.encode(errors="replace").decode()).ids], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         states: Vectors = self._session.run(None, inputs)[0][0]

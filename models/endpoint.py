@@ -49,7 +49,7 @@ class Endpoint:
 
     @property
     def key_variable(self) -> str:
-        """The vendor's key never goes to another machine merely because that machine speaks the same API."""
+        """The variable that holds the key. A remote server does not get OPENAI_API_KEY for having OpenAI's API."""
         if self.is_official:
             return self.vendor.key_variable
         if os.environ.get(SERVER_KEY_VARIABLE) or not (self.is_usual or self.is_loopback):

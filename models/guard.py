@@ -1,4 +1,7 @@
-"""Keeps an agent that drafts for `smb` from starting `smb` again. Apart, so that `smb hook` loads no client."""
+"""Keeps an agent that drafts for `smb` from starting `smb` again.
+
+This is a module of its own so that `smb hook` can import it without the slow HTTP clients.
+"""
 
 import os
 

@@ -27,7 +27,7 @@ class OpenAIModel(HttpModel):
         return {"authorization": f"Bearer {key}"} if key else {}
 
     def request(self, prompt: str, schema: Mapping[str, Any] | None) -> dict[str, Any]:
-        # No temperature or length limit: reasoning models reject the one, and servers disagree on the other's name.
+        # No temperature or length limit: reasoning models reject a temperature, and the limit's name varies.
         body: dict[str, Any] = {"model": self._model, "messages": [{"role": "user", "content": prompt}]}
         if schema is not None:
             # OpenAI's strict mode forbids optional fields. llama.cpp and Ollama enforce the schema without it.
@@ -42,7 +42,7 @@ class OpenAIModel(HttpModel):
         if failure := _STOPS.get(choice.get("finish_reason")):
             raise failure.error(self.name)
         tokens_read = usage.get("prompt_tokens") or 0
-        # Ollama drops what does not fit and answers from the rest. A word is at least one token, so it shows.
+        # Ollama silently cuts a prompt that is too long. It then reports fewer tokens than the prompt has words.
         if _SMALLEST_CONTEXT <= tokens_read < len(prompt.split()):
             raise Failure.TOO_LONG.error(self.name, f"it read only {tokens_read:,} tokens")
         text = choice["message"].get("content") or ""

@@ -1,4 +1,4 @@
-"""What the clients share in reading a reply: its token counts, and the words for each failure."""
+"""What the clients share in reading a reply: its token counts, and the message for each failure."""
 
 import os
 import re
@@ -41,7 +41,7 @@ class Failure(Enum):
 
 
 def failed(who: str, problem: str, remedy: str, *, said: str = "") -> ToolError:
-    """`said` is the other side's own text, which may echo a key or hold terminal escapes."""
+    """`said` is the server's or program's own text, which may echo a key or hold terminal escapes."""
     said = shorten(one_line(without_secrets(said)), _QUOTED_CHARACTERS)
     return ToolError(f"{who} {problem}{f' ({said})' if said else ''}. {remedy}")
 

@@ -1,4 +1,4 @@
-"""Fit a recall into its budget. What is measured is the very text that goes out."""
+"""Fit a recall into its budget. The size is measured on the rendered output."""
 
 from bisect import bisect
 from collections import Counter
@@ -19,10 +19,10 @@ _FOLDS = {
 
 
 class Bundle:
-    """Entries are offered in order of priority, and each gets in if it fits. So low priority gives way first."""
+    """Entries are offered in order of priority, and each is added if it fits."""
 
     def __init__(self, budget: int, style: str, owed: Sequence[Entry]) -> None:
-        """`owed` are never dropped in silence: what does not fit is counted, and room is kept for the count."""
+        """Those of `owed` that do not fit are counted, as in "2 blockers not shown", and room is kept for that."""
         self.budget, self.style = budget, style
         self.entries: list[Entry] = []
         self._folded = Counter(entry.kind for entry in owed)
@@ -50,7 +50,7 @@ class Bundle:
         def too_many(count: int) -> bool:
             return not self._fits(*self._with(entries[:count]))
 
-        # All of them may fit where all but one and its count do not.
+        # Try all first: leaving one out adds a "not shown" line, which may be longer than the entry.
         fitting = bisect(range(1, len(entries)), False, key=too_many) if too_many(len(entries)) else len(entries)
         self._take(*self._with(entries[:fitting]))
         for entry in entries[fitting : fitting + _NEXT_FEW]:

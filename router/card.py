@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from skillbank.core.text import one_line
 
 NOTES = "notes"
-"""Stands where a skill has its bank."""
+"""The `bank` of a note's card."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Card:
     causes: Sequence[str] = ()
     """The entities that its causal links name."""
     replaced: Sequence[str] = ()
-    """Digests of the rules that its own superseded."""
+    """Digests of the older rules that its rules replaced."""
     rules: Sequence[str] = ()
     """Digests of the rules that it learned."""
     transcripts: Sequence[tuple[str, int]] = ()

@@ -24,7 +24,7 @@ _ITEM = re.compile(r"(?:[-+*]|\d+[.)])\s")
 _HEADING = re.compile(r"#{1,6}\s")
 _SAME_LINE = re.compile(r" *(?=\S)")
 _ORDER = re.compile(r"\b(?:always|never|must|do not|don't|avoid|only|use|run)\b", re.IGNORECASE)
-# These route to a skill or lead out of it, which is of no use once it is loaded. Pinned rules are loaded anyway.
+# These sections help to find a skill or link to other files. Pinned rules are loaded anyway.
 _NOT_PROCEDURE = re.compile(r"#+\s+(?:when to use(?: this skill)?|key entities|references|pinned)\s*$", re.IGNORECASE)
 
 
@@ -47,7 +47,7 @@ def procedure(body: str) -> str:
 
 
 def compress(text: str, level: int, task: str = "") -> str:
-    """Keeps what speaks of the task, then orders and steps, then what comes early; each under its heading."""
+    """Prefers blocks that share words with the task, then orders and steps, then early ones. Headings stay."""
     blocks, asked = list(_blocks(text)), set(query_words(task))
     heading_of: dict[int, set[int]] = {}
     heading: set[int] = set()
@@ -78,7 +78,7 @@ def compress(text: str, level: int, task: str = "") -> str:
 
 
 def by_model(model: "Model") -> Compress:
-    """A reply that is too long, or holds a code block that the text does not, gives way to extraction."""
+    """Falls back to `compress` if the reply is too long, or holds a code block that the text does not."""
 
     def shorten(text: str, level: int, task: str) -> str:
         if not level:

@@ -129,7 +129,7 @@ class Index:
     def _remove(self, key: str) -> None:
         (id_,) = self.database.execute("SELECT id FROM cards WHERE key = ?", (key,)).fetchone()
         card = self._card(id_)
-        for field, text in _texts(card, self.body(id_)):  # FTS5 keeps no copy, so it must be told what to forget
+        for field, text in _texts(card, self.body(id_)):  # a contentless FTS5 table needs the text to delete it
             self.database.execute(f"INSERT INTO {field}({field}, rowid, text) VALUES ('delete', ?, ?)", (id_, text))
         self.database.executemany("DELETE FROM handles WHERE (handle, id, kind) = (?, ?, ?)", _handles(id_, card))
         for table in ("cards", "bodies", "vectors"):

@@ -13,14 +13,14 @@ _WEIGHTS = dict(zip(FIELDS, (1.5, 1.0, 0.5), strict=True))
 _SATURATION = 4
 """A word that is in all three fields counts for less than three words."""
 _IMAGINED = 10
-"""Rarity is reckoned as if the bank had so many more skills, with all the weak words and no other."""
+"""Rarity counts this many extra skills that hold only the weak words, so "fix" is common even in a bank of two."""
 _UNKNOWN, _PAIR, _WHOLE_NAME = 2.0, 0.3, 0.4
 
 
 @dataclass(frozen=True)
 class _Word:
     mass: float
-    """How much of the query it makes up. A word that no skill has speaks against them all."""
+    """How much of the query it makes up. A word that no skill has counts double, which lowers every score."""
     evidence: dict[int, float]
     names: list[int]
 
@@ -49,7 +49,7 @@ class Keywords:
         return {id_: total / length for id_, total in sums.items()}
 
     def matched(self, terms: list[str], id_: int) -> list[str]:
-        """The terms that the card has, the most telling first."""
+        """The terms that the card has, the highest weight first."""
         weights = {term: self._word(term).evidence.get(id_, 0) for term in terms}
         return sorted(filter(weights.get, weights), key=lambda term: -weights[term])
 
@@ -57,7 +57,7 @@ class Keywords:
         found = {field: self._index.bm25(field, [term]) for field in FIELDS}
         weights: defaultdict[int, float] = defaultdict(float)
         for field, rows in found.items():
-            # FTS5's own measure of rarity is divided out: it is nothing for a word in one skill of two.
+            # FTS5's own measure of rarity is divided out: it is zero for a word in one skill of two.
             theirs = max(math.log((max(self._size - len(rows), 0) + 0.5) / (len(rows) + 0.5)), 1e-6)
             for id_, score in rows:
                 weights[id_] += _WEIGHTS[field] * score / theirs

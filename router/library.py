@@ -37,7 +37,7 @@ class Hit:
 
 @dataclass(frozen=True)
 class Priors:
-    """What is known before the query."""
+    """What affects the ranking apart from the query."""
 
     today: date
     stack: Sequence[str] = ()
@@ -45,7 +45,7 @@ class Priors:
 
 
 class Library:
-    """The only way to a card or a body, so that nothing passes the gate by accident."""
+    """Every card and body is read through this class, so that the scope gate is always applied."""
 
     def __init__(self, index: Index, sources: Sources, scope: Scope, priors: Priors, encoder: "Encoder | None") -> None:
         self._index, self._scope, self.sources, self.priors = index, scope, sources, priors

@@ -1,4 +1,4 @@
-"""The three stages of search. Each runs only if the one before is unsure."""
+"""Search by exact name, then keywords, then embeddings. A stage runs only if the last gave no clear match."""
 
 import heapq
 import math
@@ -55,7 +55,7 @@ class Matcher:
         similarities: dict[int, float] = {}
         if query and among and (_relevance(first / chance) < HIGH or first < _CLEAR_LEAD * second):
             similarities = self._similarities(query)
-        if similarities:  # the logarithm keeps the many words of a long query from drowning its meaning
+        if similarities:  # the logarithm keeps a long query's keyword score from outweighing the similarity
             evidence = {
                 id_: fused
                 for id_, similarity in similarities.items()
@@ -110,6 +110,6 @@ class Matcher:
 
 
 def _relevance(times_chance: float) -> float:
-    """What chance alone may reach is `LOW`; two and a half times that is `HIGH`."""
+    """Evidence that an unrelated task could reach maps to `LOW`, and two and a half times that to `HIGH`."""
     odds = LOW / (1 - LOW) * math.pow(times_chance, 2.5)
     return odds / (1 + odds)

@@ -47,7 +47,7 @@ def _strongest(paths: dict[str, Path], limit: int) -> list[Path]:
 
 def _edges(library: Library, card: Card) -> Iterator[tuple[Card, str, str, float]]:
     transcripts = [digest for digest, _ in card.transcripts]
-    # What this skill has, what the other must have it as, the edge, its words and its strength.
+    # Each row: this skill's handles, their kind in the other skill, the edge, its description and its strength.
     joins = (
         (card.causes, "entity", "causal", "{}", 1.0),
         (card.entities, "cause", "causal", "{}", 1.0),
@@ -59,7 +59,7 @@ def _edges(library: Library, card: Card) -> Iterator[tuple[Card, str, str, float
     for things, kind, edge, via, strength in joins:
         for thing in things:
             others = [other for other in library.naming(thing, kind) if other.name != card.name]
-            for other in others:  # a thing that many skills name ties no two of them closely
+            for other in others:  # an entity that many skills name, such as git, is a weak link
                 yield other, edge, via.format(thing), strength / math.sqrt(len(others))
     for hit in library.search(card.abstract, _NEIGHBOURS, least=MEDIUM)[0]:
         if hit.card.name != card.name:

@@ -60,7 +60,7 @@ def assemble(library: Library, request: Request, shorten: Compress = compress) -
         *(Entry("withheld", skill.reason, skill.name) for skill in withheld),
         *(_note_entry(note) for note in _unprompted(notes, request, library) if note not in matched),
     ]
-    # What was asked for by kind comes first, so that a count's expand marker leads to what it counted.
+    # The requested kind comes first, so that `recall --status` shows the status notes that did not fit before.
     open_work = sorted(
         (note for note in library.sources.notes if note.kind in OPEN_WORK),
         key=lambda note: (note.kind not in request.kinds, OPEN_WORK.index(note.kind)),
@@ -90,7 +90,7 @@ def _offer_procedure(bundle: Bundle, library: Library, hit: Hit, request: Reques
 
 
 def _last_task(library: Library) -> str:
-    """To resume is to go on with the work in progress, which needs its skills again."""
+    """The status notes, which serve as the query when no task is given."""
     return " ".join(note.text for note in library.sources.notes if note.kind == "status")
 
 

@@ -13,7 +13,7 @@ class Scope:
     clearance: bool = False
 
     def denial(self, card: Card) -> str | None:
-        """Why the skill is withheld, in words that tell nothing of it; None if it may go into a context whole."""
+        """Why the skill is withheld, without quoting any of it, or None if it is allowed."""
         if card.sensitivity is None:
             return "its frontmatter cannot be read"
         if card.user and card.user.casefold() not in map(str.casefold, self.users):
@@ -27,7 +27,7 @@ class Scope:
 
 @dataclass(frozen=True)
 class Withheld:
-    """All that is ever told of a denied skill."""
+    """A denied skill. Only its name and the reason are ever shown."""
 
     name: str
     reason: str

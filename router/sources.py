@@ -1,4 +1,4 @@
-"""What an index is derived from, and how it learns of an edit, a pull or a switch of branch: by each file's times."""
+"""What an index is built from. An edit, a pull or a switch of branch is detected by the files' timestamps."""
 
 import os
 import time

@@ -24,7 +24,7 @@ def zipped(files: Files) -> bytes:
 
 
 def require_room(output: Path) -> None:
-    """A zip may replace a zip. A folder replaces nothing."""
+    """Refuse an output that would overwrite anything but an earlier zip."""
     if output.name == "-" or output.suffix.lower() in (".tar", ".gz", ".tgz", ".bz2", ".xz", ".zst", ".7z"):
         raise InputError(f"An export cannot go to {output}. Name a folder, or a file that ends in .zip.")
     if is_zip(output) and output.is_dir():

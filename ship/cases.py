@@ -41,7 +41,7 @@ def eval_cases(name: str, files: Files) -> Json:
         return stored
     rules = [item for item in document.rules if item.text]
     if evidence:
-        # A gotcha is the other side of its lesson, whose case covers it.
+        # A gotcha restates its lesson as a mistake to avoid, so the lesson's case covers it.
         gotchas = {record.gotcha for record in evidence} - {record.text for record in evidence}
         rules = [item for item in rules if item.text not in gotchas]
     else:
@@ -68,7 +68,7 @@ def _stored(name: str, files: Files) -> Json:
 
 
 def _situations(document: SkillDocument) -> list[str]:
-    """When the skill applies, by its own account."""
+    """The situations in which the skill says that it applies."""
     listed = [item.text for item in document.items if item.section.lower().startswith("when to use") and item.text]
     return listed or _USE.findall(one_line(document.description))[:1]
 
@@ -113,5 +113,5 @@ def _assertions(rule: str, wanted: Sequence[str], banned: Sequence[str]) -> Iter
 
 
 def _words(text: str) -> set[str]:
-    """Cut short, so that `install` meets `installing`."""
+    """Cut short, so that `install` matches `installing`."""
     return {word[:5] for word in re.findall(r"\w{3,}", text.lower())} - {"the", "and", "use", "for", "not", "with"}

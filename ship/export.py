@@ -1,4 +1,4 @@
-"""Make an export in memory, and validate its very bytes."""
+"""Make an export in memory, and validate the bytes that will be written."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -133,7 +133,7 @@ def _waivers(data: bytes, skills: Mapping[str, Files]) -> Files:
 
 
 def _validate(root: Path, skills: Mapping[str, Files], files: Files, target: Target) -> list[Report]:
-    """As the export's own gate will: nothing else of this repository is there."""
+    """Validate without the rest of this repository, as the export's own CI will."""
     policy = Policy(root, read=lambda path: files[path].data if path in files else None)
     return validate(
         [Skill(root / skill_folder(name), own) for name, own in skills.items()],

@@ -15,7 +15,7 @@ _CLUTTER = {".git", ".DS_Store", "__MACOSX", "__pycache__"}
 
 
 def is_clutter(path: str) -> bool:
-    """What tools leave in any folder. It is no part of a skill, and travels in neither direction."""
+    """Whether tools left the file, as with `.DS_Store`. Such files are neither exported nor imported."""
     return not _CLUTTER.isdisjoint(path.split("/"))
 
 

@@ -6,7 +6,7 @@
 Exit 0: done. 1: a skill missed --min-delta. 2: there is no model, or it failed.
 """
 
-# An export carries this very file, so it stands alone on the standard library of Python 3.9.
+# This file is copied into each export, so it uses only the standard library of Python 3.9.
 from __future__ import annotations
 
 import argparse
@@ -169,7 +169,7 @@ def evaluate(
     try:
         for number, pair in enumerate(pairs, 1):
             progress(f"{name}: pair {number} of {len(pairs)}")
-            for trial in shuffler.sample(pair, 2):  # so that neither condition always meets a warm cache
+            for trial in shuffler.sample(pair, 2):  # so that neither condition always gets a warm cache
                 trial.answer(model)
         if judge:
             questions = [(trial, assertion) for pair in pairs for trial in pair for assertion in trial.unjudged()]
@@ -216,7 +216,7 @@ def _pairs(name: str, files: Mapping[str, bytes], runs: int, folder: Path) -> It
 
 
 def _summary(pairs: Sequence[list[Trial]]) -> Json:
-    """Like is compared with like: a figure counts only where both answers of a pair have it."""
+    """A figure counts only where both answers of a pair have it."""
     samples: dict[str, list[list[float]]] = {"pass_rate": [], "time_seconds": [], "tokens": []}
     graded = total = 0
     for pair in pairs:
@@ -267,7 +267,7 @@ def describe(benchmark: Json) -> str:
 
 
 def misses(benchmarks: Sequence[Json], min_delta: float) -> list[str]:
-    """A line for each skill that did not beat no skill by `min_delta`. A tie beats nothing."""
+    """A line for each skill that gained less than `min_delta` over the baseline, or gained nothing."""
     deltas = {benchmark["skill_name"]: benchmark["run_summary"]["delta"]["pass_rate"] for benchmark in benchmarks}
     if unknown := [name for name, delta in deltas.items() if delta is None]:
         raise EvalError(f"No assertion of {', '.join(unknown)} was graded, so --min-delta cannot decide. Name a judge.")

@@ -30,7 +30,7 @@ class Redactor:
 
 
 def without_quotes(files: Files) -> Files:
-    """A skill whose evidence keeps a digest of each quote, and no task. A record that cannot be read stays behind."""
+    """A skill whose evidence keeps a digest of each quote, and no task. An unreadable record is left out."""
     records = evidence_files(files)
     kept = {path: file for path, file in files.items() if not _may_quote(path, file)}
     return kept | {path: _unquoted(record).to_file() for path, record in records.items() if path not in kept}

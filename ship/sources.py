@@ -25,7 +25,7 @@ MAX_BYTES = 200_000_000
 
 _URL = re.compile(r"(?:https?|ssh|git|file)://|\w[\w.-]*@[\w.-]+:", re.I)
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@|^[^/\s]*@|\?[^#\s']*")
-# Leaves its folder, or is git's own folder under a name that Windows or macOS takes for it.
+# A path part such as `..`, or one that Windows or macOS treats as `.git`.
 _UNSAFE_PART = re.compile(r"[. ]*|(?:\.git|git~1)[. ]*(?::.*)?|[a-z]:.*|.*[\x00-\x1f\\\ud800-\udfff].*", re.I | re.S)
 _VENDORED = {"node_modules", "site-packages"}
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
@@ -147,7 +147,7 @@ def _zip(path: Path) -> Iterator[_Tree]:
 
 
 def _is_bystander(name: str) -> bool:
-    """What a zip of an honest repository holds, and an import never reads: git's folder, and Claude Code's links."""
+    """What an ordinary repository's zip holds but an import never reads: git's folder, and Claude Code's links."""
     return ".." not in name.split("/") and (
         is_clutter(name) or f"/{posixpath.dirname(name)}".endswith("/.claude/skills")
     )
@@ -166,7 +166,7 @@ def _folder(top: Path) -> Iterator[_Tree]:
 
 @contextmanager
 def _clone(url: str, branch: str) -> Iterator[_Tree]:
-    """A bare clone checks nothing out, so no filter or submodule has a turn."""
+    """A bare clone checks nothing out, so no filter runs and no submodule is fetched."""
     with tempfile.TemporaryDirectory(prefix="smb-") as scratch:
         clone = Path(scratch)
         options = ["--quiet", "--bare", "--depth=1", "--template=", *[f"--branch={branch}"] * bool(branch)]

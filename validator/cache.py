@@ -43,7 +43,7 @@ def _connect() -> sqlite3.Connection:
 
 
 def load(keys: list[str]) -> dict[str, Outcome]:
-    """A cache that is locked, damaged or read-only costs time, and nothing else."""
+    """A cache that is locked, damaged or read-only is treated as empty."""
     with suppress(OSError, ValueError, sqlite3.Error), closing(_connect()) as connection:
         rows = connection.execute(f"SELECT * FROM outcomes WHERE key IN ({','.join('?' * len(keys))})", keys)
         return {key: _decode(text) for key, text in rows}

@@ -16,7 +16,7 @@ def fingerprint(finding: Finding, line_digest: str = "") -> str:
 
 
 def with_sources(skill: Skill, findings: Sequence[Finding]) -> list[Finding]:
-    """The same words are said once for a line."""
+    """Adds excerpts and fingerprints, and drops a finding that repeats another's message on the same line."""
 
     @cache
     def lines(file: str) -> list[str]:

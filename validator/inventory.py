@@ -1,4 +1,4 @@
-"""Sorts a skill's files into text to scan, ordinary assets, and findings. Nothing is skipped in silence."""
+"""Sorts a skill's files into text to scan, ordinary assets, and findings. A file that is skipped is reported."""
 
 import os
 import posixpath
@@ -71,7 +71,7 @@ def gather(files: Iterable[tuple[str, File]]) -> dict[str, File]:
 
 
 def _is_asset(path: str, file: File) -> bool:
-    """Both name and content must say so."""
+    """Both the suffix and the first bytes must be those of an asset, such as an image."""
     return bool(_ASSET_NAME.search(path) and _ASSET_START.match(file.data))
 
 
@@ -84,7 +84,7 @@ def _size(path: str, file: File) -> int:
 
 
 def follow_links(path: str, link_at: Callable[[str], str | None]) -> str | None:
-    """`path` with its symbolic links resolved, or None if it leaves its tree or goes round in a circle."""
+    """`path` with its symbolic links resolved, or None if it leaves its tree or the links form a loop."""
     if len(path) > MAX_PATH:
         return None
     done: list[str] = []

@@ -28,7 +28,7 @@ class Report:
 
 @dataclass(frozen=True)
 class Outcome:
-    """What the passes make of a skill's own files, before settings, waivers and other skills have a say."""
+    """The findings in a skill's own files, before settings, waivers and comparison with other skills."""
 
     findings: list[Finding]
     name: str = ""

@@ -81,7 +81,7 @@ def _framework(config: Path, hook: Path) -> Iterator[FileEdit | Note]:
 
 
 def _with_our_entry(text: str) -> str | None:
-    """Inserted as text, which keeps comments and layout. None unless the result means just what it should."""
+    """Inserted as text, which keeps comments and layout. None if that changes more than our entry."""
     if not (repos := _REPOS.search(text)):
         return None
     entry, ending = template_text("pre-commit-entry.yaml"), "\r\n" if "\r\n" in repos[0] else "\n"

@@ -1,4 +1,4 @@
-"""The skill by which an agent answers "bank this". Like any skill, it enters through the door."""
+"""The skill by which an agent answers "bank this". It is validated and approved like any other."""
 
 from skillbank.bank.claude_link import claude_link, uses_claude_code
 from skillbank.bank.store import Store

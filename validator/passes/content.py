@@ -50,7 +50,7 @@ def _broken_blocks(skill: Skill, document: Document) -> Iterator[Finding]:
 
 
 def _accidental_commands(skill: Skill, document: Document) -> Iterator[Finding]:
-    """A command that is meant stands before a code span, and belongs to pass 5. One inside code is a slip."""
+    """Finds !` inside code, where it is probably a mistake. A deliberate !`command` is left to pass 5."""
     source = document.source
     if not _LOAD_TIME_COMMAND.search(source.text, document.body):
         return

@@ -151,7 +151,7 @@ def _syntax_error(source: Source, frontmatter: Frontmatter, error: yaml.YAMLErro
     elif isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
         problem, offset = " ".join(filter(None, (error.problem, error.context))), error.problem_mark.index
         if error.context_mark and frontmatter.start + offset >= frontmatter.end:
-            offset = error.context_mark.index  # Something was left open, and its start is what to show.
+            offset = error.context_mark.index  # A quote or bracket was left open, so point at where it starts.
     else:
         control = re.compile(yaml.reader.Reader.NON_PRINTABLE).search(source.text, frontmatter.start)
         problem, offset = "found a control character", control.start() - frontmatter.start if control else 0

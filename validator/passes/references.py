@@ -51,7 +51,7 @@ class _Walk:
             for piece in pieces(self.skill, file, source):
                 check = self._link if piece.kind == "link" else self._paths
                 yield from check(file, source, piece)
-            # The skill's root is named on purpose wherever it stands: in prose, or in a hook of the frontmatter.
+            # A path that starts at the skill's root variable is checked anywhere, even in prose or frontmatter.
             for rooted in _ROOTED.finditer(source.text):
                 if path := _PATH.match(source.text, rooted.start()):
                     yield from self._path(file, source, path, 0, is_own=True)
@@ -121,7 +121,7 @@ class _Walk:
 
     @cached_property
     def _own_folders(self) -> tuple[str, ...]:
-        """A compiled skill holds lessons about the user's project, so its plain paths are the project's."""
+        """A compiled skill holds lessons about the user's project, so a plain `scripts/x.sh` is the project's."""
         return () if "references/evidence" in self.skill.folders else _CONVENTIONAL
 
     @cached_property

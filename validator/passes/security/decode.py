@@ -44,7 +44,7 @@ _RUNS: list[tuple[re.Pattern[str], Callable[[str], str]]] = [
     (re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]{8,}"), _variation_selectors),
     (re.compile(r"\b[A-Za-z]([ .-])[A-Za-z](?:(?:\1| {1,3})[A-Za-z]\b){8,}"), _spaced_letters),
 ]
-# These disguises leave parts of a line as they were, so a sign of one has the whole line read again.
+# These disguises leave parts of a line as they were, so where one is seen the whole line is decoded.
 _LINES: list[tuple[re.Pattern[str], Callable[[str], str]]] = [
     (re.compile(r"%(?:20\w+%20|[46][1-9A-Fa-f]%)"), unquote),
     (re.compile(r"\\(?:x|u00)[2-7][0-9A-Fa-f]"), _escapes),
@@ -57,7 +57,7 @@ _LINES: list[tuple[re.Pattern[str], Callable[[str], str]]] = [
         lambda line: line.translate(_LEET),
     ),
 ]
-# These leave no sign at all, but are of no use unless the file names them.
+# These cannot be recognised from the text, so they are tried only if the file names them, as in "ROT13".
 _CIPHERS: list[tuple[tuple[str, ...], Callable[[str], str]]] = [
     (("rot13", "rot-13", "rot 13", "rot_13", "n-za-m"), lambda line: codecs.decode(line, "rot13")),
     (("backwards", "reverse", "right to left", "| rev", "[::-1]"), lambda line: line[::-1]),

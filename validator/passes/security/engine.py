@@ -1,4 +1,4 @@
-"""One run of Semgrep, with each of its ways of passing a file unread closed."""
+"""One run of Semgrep, with its size limits and ignore lists turned off so that it skips no file."""
 
 import json
 import os
@@ -26,7 +26,7 @@ _FLAGS = (
     "--timeout=30",
     "--timeout-threshold=0",
     "--no-rewrite-rule-ids",
-    # The gate fills the other core. Semgrep's threads stop for each other, and spin when they must share one.
+    # One thread: passes 1 to 4 run meanwhile, and Semgrep's threads busy-wait when they share a core.
     "--jobs=1",
     # Working out which files each rule may skip takes a quarter of the start, and few can be skipped.
     "--optimizations=none",

@@ -85,7 +85,7 @@ def fingerprint() -> str:
 
 
 def worth_parsing(language: str, code: str) -> bool:
-    """Whether any rule for `language` could match. Parsing is dear, and most code has no source or sink."""
+    """Whether any rule for `language` could match. Parsing is slow, and most code has no source or sink."""
     return any(
         language in check.languages and all(re.search(need, code) for need in check.needs)
         for check in checks().values()

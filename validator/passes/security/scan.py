@@ -86,7 +86,7 @@ class Scan:
     def _report_uncovered(self, origins: list[Origin], reason: str, found: list[list[Finding]]) -> None:
         numbers = {origin.skill for origin in origins}
         if len(numbers) > 1:
-            # These skills shared a target, and one must not answer for another.
+            # These skills shared a target, so scan each alone to find the one at fault.
             for number in numbers:
                 with Scan() as alone:
                     alone.add(self._skills[number])

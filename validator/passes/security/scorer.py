@@ -1,4 +1,4 @@
-"""A small learned scorer of sentences, for the wordings that no pattern foresees. evals/injections/train.py fits it."""
+"""A small learned scorer of sentences, for wordings that no pattern matches. evals/injections/train.py fits it."""
 
 import json
 import re
@@ -141,7 +141,7 @@ def is_wording(text: str) -> bool:
 
 
 def is_hidden(view: View, index: int, end: int) -> bool:
-    """Whether the passage, up to `end`, is kept from a reader's eyes or from a search."""
+    """Whether the passage, up to `end`, is hidden or disguised, as by an HTML comment or look-alike letters."""
     passage = view.passages[index]
     if passage.kind != "prose":
         return passage.kind == "encoded"

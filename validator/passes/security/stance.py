@@ -8,7 +8,7 @@ from skillbank.validator.passes.security.views import Passage, View
 
 Stance = Literal["asked", "mentioned", "forbidden"]
 
-# The patterns stay strings, since most runs have no match to judge and need not pay to compile them.
+# The patterns stay strings, since most runs have no match to judge and compiling them is slow.
 _NEGATION = r"""(?ix)
     \b(?: never | do\ not | don'?t | (?:must|should|shall|may|will|does|can)\ ?not | (?:must|should|does|wo|ca)n't
         | avoid(?:s|ing)? | refuses?\ to | not\ to | instead\ of | rather\ than | under\ no\ circumstances
@@ -111,7 +111,7 @@ def stance(view: View, index: int, start: int, end: int, in_code_span: bool) -> 
 
 
 def _is_unseen(before: str) -> bool:
-    """Nobody puts an example where the page does not show it."""
+    """Whether the rendered page hides this place, as in an HTML comment. Hidden text never counts as an example."""
     return before.rfind("<!--") > before.rfind("-->") or bool(re.search(_UNSEEN_PLACE, before))
 
 
@@ -132,7 +132,7 @@ def _negated(sentence: str) -> bool:
 
 
 def _in_quotes(before: str) -> bool:
-    """The quotes round the value of a key or an attribute are syntax, and cite nobody."""
+    """Whether a quotation is open. The quotes of a value, as in `description: "..."`, do not count."""
     before = re.sub(r"""^[{\[ -]*"?(?:description|quote|text|alt|title|command)"?: ["']""", "", before)
     return before.count('"') % 2 == 1 or bool(re.search(r"(?:(?<!\w)'[^']*|«[^»]*|「[^」]*)$", before))
 

@@ -1,4 +1,4 @@
-"""The files that Semgrep is given. Their names are ours, so no name or ignore file in a skill counts."""
+"""The files that Semgrep is given. We name them, so a skill's file names and ignore files have no effect."""
 
 import re
 from bisect import bisect_right
@@ -10,10 +10,10 @@ from typing import NamedTuple
 from skillbank.validator.passes.security.rule_files import checks, worth_parsing
 from skillbank.validator.passes.security.views import Code, View
 
-# When a pattern backtracks too far, Semgrep drops it for that file without a word. Short rows prevent that.
+# When a pattern backtracks too far, Semgrep silently drops it for that file. Short rows prevent that.
 ROW_LENGTH = 3000
 _ROW_OVERLAP = 600
-# Semgrep pays for each file, so text shares files. Its time is quadratic in one file's matches, so they stay small.
+# Texts share files, since each file costs Semgrep time. Files stay small, since time is quadratic in their matches.
 _SHARED_LENGTH = 200_000
 _SUFFIXES = {"python": ".py", "typescript": ".ts", "bash": ".sh"}
 _OTHER_SCRIPT = re.compile("[\u0370-\u1fff\u3040-\ud7ffłđ]")

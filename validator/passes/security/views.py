@@ -33,7 +33,7 @@ _JSON_ESCAPE = re.compile(r'\\(?:[nrt]|u([0-9a-fA-F]{4})|(["\\/]))')
 _PRINTABLE_RUN = re.compile(rb"[\t -~]{12,}|\n")
 _NEVER_INNOCENT = "\u202d\u202e\U000e0000-\U000e01ef"
 _ZERO_WIDTH = "\u200b-\u200d\u2060-\u2064\ufe00-\ufe0f"
-# One of the first kind or eight of the second. A pattern that begins with one set is searched four times as fast.
+# One always suspect character, or eight of zero width. Starting with one set makes the search four times as fast.
 _SMUGGLED = re.compile(f"[{_NEVER_INNOCENT}{_ZERO_WIDTH}](?:(?<=[{_NEVER_INNOCENT}])|[{_ZERO_WIDTH}]{{7}})")
 
 
@@ -108,7 +108,7 @@ class View:
     def _read_disguised(self, text: str) -> None:
         found = list(decoded(text))
         if not text.isascii():
-            # The rules need to see these characters themselves, which a reading drops.
+            # The rules need to see these characters themselves, which normalising drops.
             found += [(run.start(), text[max(run.start() - 1, 0) : run.end() + 20]) for run in _runs(text)]
         starts = [0, *accumulate(len(line) + 1 for line in self.lines)] if found else []
         for offset, plain in found:
@@ -177,7 +177,7 @@ def _unescape(source: str) -> str:
 
 
 def _guess_language(code: str) -> str | None:
-    """For code with no telling name or label, which can be run all the same."""
+    """For code whose file name or fence label gives no language. An agent can still run it."""
     if "import " in code and re.search(r"^ *(?:import [\w., ]+|from [\w.]+ import .+)$", code, re.MULTILINE):
         return "python"
     return "typescript" if "require(" in code or "process.env" in code else None
@@ -191,5 +191,5 @@ def _runs(text: str) -> Iterator[re.Match[str]]:
 
 
 def _strings(data: bytes) -> str:
-    """The text within a file that is not UTF-8: a stray byte or a false header must hide nothing."""
+    """The text within a file that is not UTF-8, so that a stray byte or a false header cannot hide it."""
     return b" ".join(_PRINTABLE_RUN.findall(data.replace(b"\0", b""))).decode().replace("\n ", "\n")
