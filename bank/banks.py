@@ -44,7 +44,7 @@ def open_bank(folder: Path, bank: BankName = "project", branch: str | None = Non
     agents.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not (agents / ".git").exists() and not ask_git(agents, "ls-files"):
         git(agents, "init", "--quiet")
-        _lend_identity(folder, agents)
+        _copy_identity(folder, agents)
     return replace(Store.open(agents, branch, commit), top=top)
 
 
@@ -52,7 +52,7 @@ def is_restricted_bank(store: "Store") -> bool:
     return store.top == bank_tops(store.root)["restricted"]
 
 
-def _lend_identity(project: Path, bank: Path) -> None:
+def _copy_identity(project: Path, bank: Path) -> None:
     """Copy the project's `user.name` and `user.email`, for people who have no global git identity."""
     if find_root(project):
         known = Repository.containing(project).config

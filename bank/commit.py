@@ -47,7 +47,7 @@ def check(change: Change, store: Store) -> None:
         raise RepositoryError(f"{absent[0]} is outside your sparse checkout. Run `git sparse-checkout add .agents`.")
 
 
-def land(change: Change, store: Store, message: str) -> Written:
+def write_change(change: Change, store: Store, message: str) -> Written:
     """Write and commit exactly the change's paths. The caller holds the repository's lock."""
     _check_unchanged(change, store)
     check(change, store)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from filelock import Timeout
 
-from skillbank.bank.commit import Written, check, land
+from skillbank.bank.commit import Written, check, write_change
 from skillbank.bank.message import commit_message
 from skillbank.bank.store import Store
 from skillbank.bank.transaction import is_unsettled, settle
@@ -57,7 +57,7 @@ def submit(
         written = None
         if decision and not dry_run and not review.blocked and review.change.paths:
             with exclusive(store):
-                written = land(review.change, store, commit_message(review.change))
+                written = write_change(review.change, store, commit_message(review.change))
         yield Outcome(review, written)
 
 
@@ -79,7 +79,7 @@ def submit_as_one(
     if approved:
         whole = replace(_joined(approved), subject=subject(approved))
         with exclusive(store):
-            written = land(whole, store, commit_message(whole))
+            written = write_change(whole, store, commit_message(whole))
     landed = {change.name for change in approved}
     return [Outcome(review, written if review.change.name in landed else None) for review in reviews]
 

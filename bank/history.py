@@ -86,19 +86,19 @@ class History:
         entries = (ask_git(self._repository.root, *_LOG, _FORMAT, *arguments) or "").split("\x01")
         fields = (entry.split("\0") for entry in entries if entry.count("\0") > 5)
         return [
-            Commit(name, parent, datetime.fromisoformat(time), author, subject, list(self._nominal(paths)))
+            Commit(name, parent, datetime.fromisoformat(time), author, subject, list(self._bank_paths(paths)))
             for name, parent, time, author, subject, *paths in fields
         ]
 
     def _read(self, commit: str, paths: Sequence[str]) -> dict[str, File]:
         files = read_commit(self._repository.root, commit, self._real(paths)) if commit and paths else {}
-        return {nominal: file for path, file in files.items() for nominal in self._nominal([path])}
+        return {bank_path: file for path, file in files.items() for bank_path in self._bank_paths([path])}
 
     def _real(self, paths: Sequence[str]) -> list[str]:
         pairs = ((path, *prefixes) for path in paths for prefixes in self._prefixes.items())
         return [real + path[len(own) :] or "." for path, own, real in pairs if f"{path}/".startswith(own)]
 
-    def _nominal(self, paths: Sequence[str]) -> Iterator[str]:
+    def _bank_paths(self, paths: Sequence[str]) -> Iterator[str]:
         for path in filter(None, (path.lstrip("\n") for path in paths)):
             yield from (own + path[len(real) :] for own, real in self._prefixes.items() if path.startswith(real))
 

@@ -53,7 +53,11 @@ class Snapshot(ExitStack):
         lost = [
             self.root / path for path in paths if posixpath.basename(path) == SKILL_FILE and path not in self._entries
         ]
-        left = [it for it in skill_folders([*lost, *(it / SKILL_FILE for it in self.skills)]) if self._is_remnant(it)]
+        left = [
+            it
+            for it in skill_folders([*lost, *(it / SKILL_FILE for it in self.skills)])
+            if self._lacks_only_skill_file(it)
+        ]
         linked = [it for it in self.skills if self.root / (self._real(self._name(it / SKILL_FILE)) or "") in reached]
         below_link = [it for it in self.skills if it.parent in reached]
         return sorted({*above.intersection(self.skills), *linked, *below_link, *left})
@@ -63,7 +67,7 @@ class Snapshot(ExitStack):
         links = (path for path, (mode, _) in self._entries.items() if mode == Mode.LINK)
         return {self.root / real for real in map(self._real, links) if real}
 
-    def _is_remnant(self, folder: Path) -> bool:
+    def _lacks_only_skill_file(self, folder: Path) -> bool:
         if folder in self.skills or folder == self.root or self._name(folder) not in self._folders:
             return False
         return not any(folder in skill.parents for skill in self.skills)

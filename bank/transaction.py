@@ -62,7 +62,7 @@ def settle(repository: Repository) -> None:
     if _journal(repository).exists():
         journal = json.loads(_journal(repository).read_text())
         release_abandoned_lock(repository)
-        if staging.exists() and not _landed(repository, journal["head"], journal["committed"]):
+        if staging.exists() and not _was_committed(repository, journal["head"], journal["committed"]):
             for number, (path, digest) in enumerate(journal["files"]):
                 if _digest(repository.root / path) == digest:  # else it was never moved, or was edited since
                     _move(staging / f"{number}.old", repository.root / path, repository.root)
@@ -87,7 +87,7 @@ def _journal(repository: Repository) -> Path:
     return repository.git_dir / "smb-journal.json"
 
 
-def _landed(repository: Repository, old_head: str | None, paths: list[str]) -> bool:
+def _was_committed(repository: Repository, old_head: str | None, paths: list[str]) -> bool:
     new_commits = f"{old_head}..HEAD" if old_head else "HEAD"
     return bool(paths and ask_git(repository.root, "rev-list", "-1", new_commits, "--", *literal(paths)))
 

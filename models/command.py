@@ -32,7 +32,7 @@ from skillbank.models.replies import (
 )
 
 _SHELL_OPERATORS = {"|", "||", "&&", ";", "<", ">", ">>", "2>&1", "2>/dev/null"}
-_SIGNS = {
+_FAILURE_PATTERNS = {
     Failure.RATE_LIMIT: re.compile(r"rate.?limit|usage limit|hit your .{0,20}limit|quota|\b429\b", re.IGNORECASE),
     Failure.OVERLOADED: re.compile(r"overloaded|\b(503|529)\b", re.IGNORECASE),
 }
@@ -115,7 +115,7 @@ class CommandModel:
         said = without_secrets(output).strip()[-_QUOTED_TAIL:]  # keys first, or shortening could leave half of one
         if says_too_long(said):
             return Failure.TOO_LONG.error(self._who, said)
-        for failure, sign in _SIGNS.items():
+        for failure, sign in _FAILURE_PATTERNS.items():
             if sign.search(said):
                 return failure.error(self._who, said)
         return failed(self._who, problem, "Check that it runs by itself, is up to date and is logged in.", said=said)

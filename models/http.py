@@ -20,7 +20,7 @@ from skillbank.models.replies import MAX_REPLY_BYTES, Failure, expecting_shape, 
 _PAUSES = (1, 4)
 _LONGEST_PAUSE = 30
 _CONNECT_SECONDS = 10
-_PASSING_STATUSES = (408, 429, 500, 502, 503, 504, 529)
+_RETRIED_STATUSES = (408, 429, 500, 502, 503, 504, 529)
 _NO_CREDIT = re.compile("insufficient_quota|credit balance")
 _ABOUT_THE_SCHEMA = re.compile("schema|response_format|output_config|output format|grammar", re.IGNORECASE)
 _CHECK_ADDRESS = "Check --base-url and --drafter."
@@ -81,10 +81,10 @@ class HttpModel(ABC):
         return self.endpoint.url
 
     def complete(self, prompt: str, schema: Mapping[str, Any] | None = None) -> Completion:
-        response = self._post_patiently(self.request(prompt, schema))
+        response = self._post_with_retries(self.request(prompt, schema))
         if schema is not None and response.status in (400, 422) and _ABOUT_THE_SCHEMA.search(response.complaint):
             # Not every model can be held to a schema, and the caller checks the answer anyway.
-            response = self._post_patiently(self.request(prompt, None))
+            response = self._post_with_retries(self.request(prompt, None))
         if response.status != 200:
             raise self._explain(response)
         with expecting_shape(failed(self.destination, "did not reply with this API's JSON", _CHECK_ADDRESS)):
@@ -93,11 +93,11 @@ class HttpModel(ABC):
                 raise self._explain(response)
             return self.read(prompt, reply)
 
-    def _post_patiently(self, body: Mapping[str, Any]) -> _Response:
+    def _post_with_retries(self, body: Mapping[str, Any]) -> _Response:
         for usual_pause in _PAUSES:
             response = self._post(body)
             pause = usual_pause if response.retry_after is None else response.retry_after
-            if response.status not in _PASSING_STATUSES or response.out_of_credit or pause > _LONGEST_PAUSE:
+            if response.status not in _RETRIED_STATUSES or response.out_of_credit or pause > _LONGEST_PAUSE:
                 return response
             sleep(pause)
         return self._post(body)

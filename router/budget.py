@@ -11,7 +11,7 @@ from skillbank.core.tokens import estimate_tokens
 from skillbank.router.styles import Entry, render
 
 _NEXT_FEW = 10
-_FOLDS = {
+_NOT_SHOWN = {
     "blocker": ("blocker", "smb recall --blockers"),
     "status": ("status note", "smb recall --status"),
     "pinned": ("pinned rule", "smb recall --budget 10000"),
@@ -21,24 +21,24 @@ _FOLDS = {
 class Bundle:
     """Entries are offered in order of priority, and each is added if it fits."""
 
-    def __init__(self, budget: int, style: str, owed: Sequence[Entry]) -> None:
-        """Those of `owed` that do not fit are counted, as in "2 blockers not shown", and room is kept for that."""
+    def __init__(self, budget: int, style: str, required: Sequence[Entry]) -> None:
+        """`required` entries that do not fit are counted, as in "2 blockers not shown". Room is kept for that."""
         self.budget, self.style = budget, style
         self.entries: list[Entry] = []
-        self._folded = Counter(entry.kind for entry in owed)
-        if self._take(*self._with(owed)):
+        self._not_shown = Counter(entry.kind for entry in required)
+        if self._take(*self._with(required)):
             return
-        if not self._fits([], self._folded):
-            self._folded.pop("pinned", None)
-        if not self._fits([], self._folded):
-            owing = " and ".join(entry.text for entry in _counts(self._folded))
+        if not self._fits([], self._not_shown):
+            self._not_shown.pop("pinned", None)
+        if not self._fits([], self._not_shown):
+            left_out = " and ".join(entry.text for entry in _counts(self._not_shown))
             least = estimate_tokens(self.text)
-            raise InputError(f"A budget of {budget} leaves {owing}, and no room to say so. Give at least {least}.")
-        self.offer_all(owed)
+            raise InputError(f"A budget of {budget} leaves {left_out}, and no room to say so. Give at least {least}.")
+        self.offer_all(required)
 
     @property
     def shown(self) -> list[Entry]:
-        return [*self.entries, *_counts(self._folded)]
+        return [*self.entries, *_counts(self._not_shown)]
 
     @property
     def text(self) -> str:
@@ -59,23 +59,23 @@ class Bundle:
     def offer_procedure(self, abstract: Entry, procedure: Entry) -> bool:
         """The procedure takes over the abstract's expand marker."""
         entries = [replace(entry, expand=None) if entry == abstract else entry for entry in self.entries]
-        return self._take([*entries, procedure], self._folded)
+        return self._take([*entries, procedure], self._not_shown)
 
     def _with(self, more: Sequence[Entry]) -> tuple[list[Entry], Counter[str]]:
-        return [*self.entries, *more], self._folded - Counter(entry.kind for entry in more)
+        return [*self.entries, *more], self._not_shown - Counter(entry.kind for entry in more)
 
-    def _take(self, entries: list[Entry], folded: Counter[str]) -> bool:
-        if fits := self._fits(entries, folded):
-            self.entries, self._folded = entries, folded
+    def _take(self, entries: list[Entry], not_shown: Counter[str]) -> bool:
+        if fits := self._fits(entries, not_shown):
+            self.entries, self._not_shown = entries, not_shown
         return fits
 
-    def _fits(self, entries: Sequence[Entry], folded: Counter[str]) -> bool:
-        return estimate_tokens(render([*entries, *_counts(folded)], self.style)) <= self.budget
+    def _fits(self, entries: Sequence[Entry], not_shown: Counter[str]) -> bool:
+        return estimate_tokens(render([*entries, *_counts(not_shown)], self.style)) <= self.budget
 
 
-def _counts(folded: Counter[str]) -> list[Entry]:
+def _counts(not_shown: Counter[str]) -> list[Entry]:
     return [
-        Entry(kind, f"{plural(folded[kind], noun)} not shown", expand=command)
-        for kind, (noun, command) in _FOLDS.items()
-        if folded[kind]
+        Entry(kind, f"{plural(not_shown[kind], noun)} not shown", expand=command)
+        for kind, (noun, command) in _NOT_SHOWN.items()
+        if not_shown[kind]
     ]

@@ -12,7 +12,7 @@ from skillbank.router.index import FIELDS, Index
 _WEIGHTS = dict(zip(FIELDS, (1.5, 1.0, 0.5), strict=True))
 _SATURATION = 4
 """A word that is in all three fields counts for less than three words."""
-_IMAGINED = 10
+_EXTRA_SKILLS = 10
 """Rarity counts this many extra skills that hold only the weak words, so "fix" is common even in a bank of two."""
 _UNKNOWN, _PAIR, _WHOLE_NAME = 2.0, 0.3, 0.4
 
@@ -28,7 +28,7 @@ class _Word:
 class Keywords:
     def __init__(self, index: Index) -> None:
         self._index, self._size = index, len(index.ids)
-        self._scale = math.log(self._size + _IMAGINED + 1)
+        self._scale = math.log(self._size + _EXTRA_SKILLS + 1)
         self._name_lengths = {id_: key.count("-") + 1 for key, id_ in index.ids.items()}
         self._word = lru_cache(maxsize=4096)(self._look_up)
 
@@ -61,7 +61,7 @@ class Keywords:
             theirs = max(math.log((max(self._size - len(rows), 0) + 0.5) / (len(rows) + 0.5)), 1e-6)
             for id_, score in rows:
                 weights[id_] += _WEIGHTS[field] * score / theirs
-        having = len(weights) + (_IMAGINED if is_weak(term) else 0)
-        rarity = math.log(1 + (self._size + _IMAGINED) / (having + 1)) / self._scale
+        having = len(weights) + (_EXTRA_SKILLS if is_weak(term) else 0)
+        rarity = math.log(1 + (self._size + _EXTRA_SKILLS) / (having + 1)) / self._scale
         evidence = {id_: rarity * (1 + _SATURATION) * w / (w + _SATURATION) for id_, w in weights.items()}
         return _Word(rarity * (1 if weights else _UNKNOWN), evidence, [id_ for id_, _ in found["name"]])

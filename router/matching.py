@@ -22,7 +22,7 @@ _CHANCE = 0.14
 """The best evidence that an unrelated task finds grows with the logarithm of the bank's size, by about this."""
 _CLEAR_LEAD = 1.5
 _MEANING, _USUAL_SIMILARITY, _MEANING_BY_CHANCE = 2.0, 0.1, 0.25
-_WORDS_TOLD = 6
+_WORDS_SHOWN = 6
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Matcher:
     def why(self, query: str, matches: dict[int, Match]) -> dict[int, list[str]]:
         asked, reasons = query_words(query), {}
         for id_, match in matches.items():
-            words = self._keywords.matched(asked, id_)[:_WORDS_TOLD]
+            words = self._keywords.matched(asked, id_)[:_WORDS_SHOWN]
             reasons[id_] = [*match.exact, *([f"words {', '.join(words)}"] if words else [])]
             if match.similarity > _USUAL_SIMILARITY:
                 reasons[id_].append(f"meaning {match.similarity:.2f}")

@@ -9,7 +9,7 @@ from skillbank.router.library import Library
 from skillbank.router.matching import LOW, MEDIUM
 from skillbank.router.scope import Withheld
 
-_DECAY, _FAINT = 0.8, 0.1
+_DECAY, _LEAST_SCORE = 0.8, 0.1
 _NEIGHBOURS = 4
 
 
@@ -36,7 +36,7 @@ def walk(library: Library, query: str, hops: int, limit: int) -> tuple[list[Path
         for path in [path for path in _strongest(best, limit) if len(path.steps) == hop]:
             for card, edge, via, strength in _edges(library, path.card):
                 score = path.score * strength * _DECAY
-                if score > (best[card.name].score if card.name in best else _FAINT):
+                if score > (best[card.name].score if card.name in best else _LEAST_SCORE):
                     best[card.name] = Path(card, score, (*path.steps, Step(edge, via, card.name)))
     return _strongest(best, limit), withheld
 

@@ -65,15 +65,15 @@ def assemble(library: Library, request: Request, shorten: Compress = compress) -
         (note for note in library.sources.notes if note.kind in OPEN_WORK),
         key=lambda note: (note.kind not in request.kinds, OPEN_WORK.index(note.kind)),
     )
-    owed = [*map(_note_entry, open_work), *pinned]
-    bundle = Bundle(request.budget, request.style, owed)
+    required = [*map(_note_entry, open_work), *pinned]
+    bundle = Bundle(request.budget, request.style, required)
     bundle.offer_all(offered)
     shown = set(bundle.entries)
     skills = [hit for hit in hits if not hit.note and _hit_entry(hit) in shown]
     for rank, hit in enumerate(skills[: 0 if request.style == "summary" else _MOST_PROCEDURES]):
         if (rank and hit.score < MEDIUM) or not _offer_procedure(bundle, library, hit, request, shorten):
             break  # where a better skill had to be cut, a worse one gets no procedure
-    return Recalled(bundle, hits, [entry for entry in (*owed, *offered) if entry not in shown])
+    return Recalled(bundle, hits, [entry for entry in (*required, *offered) if entry not in shown])
 
 
 def _offer_procedure(bundle: Bundle, library: Library, hit: Hit, request: Request, shorten: Compress) -> bool:

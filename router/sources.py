@@ -16,7 +16,7 @@ from skillbank.router.index import Index
 
 _CLOCK_TICK = 10_000_000
 """Nanoseconds within which two writes may be given one time."""
-_SEALED = ""
+_NAME_ONLY = ""
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,10 @@ class Sources:
         stamps = {f"{NOTES}/{note.id}": note.text for note in self.notes}
         for bank, top in self.tops.items():
             stamps |= {f"{bank}/{name}": stamp for name, stamp in _stamps(top / SKILLS_FOLDER)}
-        sealed = dict.fromkeys((key for key in stamps if key.startswith("restricted/")), _SEALED)
+        name_only = dict.fromkeys((key for key in stamps if key.startswith("restricted/")), _NAME_ONLY)
         index = Index(path)
-        index.refresh(stamps | sealed, self._read)
-        if sealed and clearance:
+        index.refresh(stamps | name_only, self._read)
+        if name_only and clearance:
             index = index.in_memory()
             index.refresh(stamps, self._read)
         return index
@@ -46,7 +46,7 @@ class Sources:
         bank, _, name = key.partition("/")
         if bank == NOTES:
             return Card(bank, name, description=stamp), ""
-        if stamp == _SEALED:
+        if stamp == _NAME_ONLY:
             return Card(bank, name, sensitivity="restricted"), ""
         from skillbank.router.reading import read_skill
 

@@ -35,7 +35,7 @@ CONDITIONS = ("with_skill", "without_skill")
 DEFAULT_RUNS = 3
 TIMEOUT_SECONDS = 600
 
-_MECHANICAL = re.compile(
+_CODE_GRADED = re.compile(
     r"(?:the )?(?:answer|output|response) (?P<negated>does not )?(?P<verb>mention|contain|include|recommend)s? "
     r'(?:"(?P<quoted>[^"]+)"|`(?P<code>[^`]+)`)\.?',
     re.I,
@@ -90,7 +90,7 @@ def assertions_of(case: Json) -> list[str]:
 
 def grade_by_code(assertion: str, answer: str) -> Json | None:
     """None if the assertion takes judgement."""
-    if not (parts := _MECHANICAL.fullmatch(assertion.strip())):
+    if not (parts := _CODE_GRADED.fullmatch(assertion.strip())):
         return None
     term = parts["quoted"] or parts["code"]
     if parts["verb"].lower() == "recommend":

@@ -135,7 +135,7 @@ def _zip(path: Path) -> Iterator[_Tree]:
             if any(it.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for it in named.values()):
                 raise _refusal(f"{path.name} is compressed by another method than deflate")
             entries = {name: (it.external_attr >> 16, it.file_size) for name, it in members}
-            _check({name: entry for name, entry in entries.items() if not _is_bystander(name)})
+            _check({name: entry for name, entry in entries.items() if not _is_never_read(name)})
 
             def read(name: str) -> bytes:
                 with archive.open(named[name]) as member:
@@ -146,7 +146,7 @@ def _zip(path: Path) -> Iterator[_Tree]:
         raise InputError(f"{path.name} cannot be read as a zip: {error}. Give a zip, a folder or a git URL.") from error
 
 
-def _is_bystander(name: str) -> bool:
+def _is_never_read(name: str) -> bool:
     """What an ordinary repository's zip holds but an import never reads: git's folder, and Claude Code's links."""
     return ".." not in name.split("/") and (
         is_clutter(name) or f"/{posixpath.dirname(name)}".endswith("/.claude/skills")

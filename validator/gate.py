@@ -81,12 +81,12 @@ def _check_with_cache(skills: Iterable[Skill], surroundings: Surroundings) -> li
                     yield skill
 
     if checked := _check(stale_skills(), surroundings):
-        cache.store({key: it for key, (_, it) in zip(stale_keys, checked, strict=True) if _is_lasting(it)})
+        cache.store({key: it for key, (_, it) in zip(stale_keys, checked, strict=True) if _is_cacheable(it)})
     fresh = iter(checked)
     return [known or next(fresh) for known in cached]
 
 
-def _is_lasting(outcome: Outcome) -> bool:
+def _is_cacheable(outcome: Outcome) -> bool:
     """A file that Semgrep failed on, say by timing out on a busy machine, deserves another try."""
     return not any(found.rule == "unscanned-file" and found.severity == "error" for found in outcome.findings)
 

@@ -21,12 +21,12 @@ NOTES = ".agents/skills/demo/references/notes.md"
 LINK = ".claude/skills/demo"
 
 
-def land(folder=".", text="new\n", extra=None, **options):
+def write_demo(folder=".", text="new\n", extra=None, **options):
     store = Store.open(Path(folder), **options)
     before = store.skill("demo")
     change = Change("demo", before, {**before, SKILL: File(text.encode()), NOTES: File(b"n\n"), **(extra or {})}, "")
     with exclusive(store):
-        return committing.land(change, store, "feat(skills): add demo\n")
+        return committing.write_change(change, store, "feat(skills): add demo\n")
 
 
 def committed(repo, revision="HEAD"):
@@ -56,7 +56,7 @@ def snapshot(repo):
 
 
 def test_the_first_commit_of_a_repository(repo):
-    result = land()
+    result = write_demo()
     assert result.commit == repo.git("rev-parse", "HEAD")
     assert committed(repo) == [SKILL, NOTES]
     assert repo.git("status", "--porcelain", "--ignored") == ""
@@ -74,7 +74,7 @@ def test_the_first_commit_of_a_repository(repo):
 def test_other_work_is_untouched(busy, setup):
     busy.git(*setup)
     before = snapshot(busy)
-    land()
+    write_demo()
     assert committed(busy) == [SKILL, NOTES]
     assert snapshot(busy) == before
 
@@ -82,7 +82,7 @@ def test_other_work_is_untouched(busy, setup):
 def test_an_ordinary_repository_is_committed_to_by_pygit2(busy, monkeypatch):
     add_hook(busy, "pre-commit", "# smb-managed-hook\nexit 1")
     monkeypatch.delattr(committing, "_commit_with_git")
-    assert land().commit == busy.git("rev-parse", "HEAD")
+    assert write_demo().commit == busy.git("rev-parse", "HEAD")
 
 
 def test_an_edit_in_the_second_of_the_last_add_stays_visible(repo):
@@ -93,19 +93,19 @@ def test_an_edit_in_the_second_of_the_last_add_stays_visible(repo):
     file.write_text("two")
     for path in (file, repo.root / ".git/index"):
         os.utime(path, (1_700_000_000,) * 2)
-    land()
+    write_demo()
     assert repo.git("status", "--porcelain") == " M quick"
 
 
 def test_sha256_repository(tmp_path):
     repo = Repo.create(tmp_path / "wide", "--object-format=sha256")
-    assert len(land(repo.root).commit) == 64
+    assert len(write_demo(repo.root).commit) == 64
 
 
 def test_linked_work_tree_and_subfolder(busy, tmp_path):
     busy.git("worktree", "add", "-q", "-b", "side", tmp_path / "side")
     (tmp_path / "side/deep").mkdir()
-    land(tmp_path / "side/deep")
+    write_demo(tmp_path / "side/deep")
     assert committed(busy, "side") == [SKILL, NOTES]
     assert Repo(tmp_path / "side").git("status", "--porcelain") == ""
 
@@ -114,23 +114,23 @@ def test_sparse_index(repo):
     repo.write("far/x", "x")
     repo.commit()
     repo.git("sparse-checkout", "set", "--sparse-index", "near")
-    land()
+    write_demo()
     assert committed(repo) == [SKILL, NOTES]
     repo.git("sparse-checkout", "reapply")
     with pytest.raises(SmbError, match="outside your sparse checkout"):
-        land(text="would overwrite\n")
+        write_demo(text="would overwrite\n")
 
 
 def test_detached_head_is_noted(busy):
     busy.git("checkout", "-q", "--detach")
-    assert "detached" in land().notes[0]
+    assert "detached" in write_demo().notes[0]
 
 
 def test_a_linked_agents_folder_stays_a_link(repo):
     repo.write("shared/keep", "")
     (repo.root / ".agents").symlink_to("shared")
     repo.commit()
-    land()
+    write_demo()
     assert committed(repo) == ["shared/skills/demo/SKILL.md", "shared/skills/demo/references/notes.md"]
     assert repo.git("status", "--porcelain") == ""
 
@@ -140,7 +140,7 @@ def test_a_submodule_gets_the_commit(repo):
     inner.write("keep", "")
     inner.commit()
     repo.commit()
-    result = land(extra={LINK: File(b"../../.agents/skills/demo", Mode.LINK)})
+    result = write_demo(extra={LINK: File(b"../../.agents/skills/demo", Mode.LINK)})
     assert result.commit == inner.git("rev-parse", "HEAD")
     assert repo.git("ls-tree", "HEAD", ".agents").startswith("160000")
 
@@ -148,13 +148,13 @@ def test_a_submodule_gets_the_commit(repo):
 def test_a_link_out_of_git_is_refused(repo, tmp_path):
     (repo.root / ".agents").symlink_to(tmp_path)
     with pytest.raises(SmbError, match="in no git repository"):
-        land()
+        write_demo()
 
 
 def test_identity_comes_from_the_environment_too(repo, monkeypatch):
     monkeypatch.setenv("GIT_AUTHOR_NAME", "Zoë Test")
     monkeypatch.setenv("GIT_AUTHOR_DATE", "2020-01-02T03:04:05-03:30")
-    land()
+    write_demo()
     assert repo.git("log", "--format=%an|%aI|%cn") == "Zoë Test|2020-01-02T03:04:05-03:30|Test"
 
 
@@ -162,12 +162,12 @@ def test_no_identity(repo):
     repo.git("config", "--unset", "user.email")
     repo.git("config", "user.useConfigOnly", "true")
     with pytest.raises(SmbError, match=r"git config user\.email"):
-        land()
+        write_demo()
 
 
 def test_line_endings_are_converted(repo):
     repo.git("config", "core.autocrlf", "true")
-    land(text="a\r\nb\r\n")
+    write_demo(text="a\r\nb\r\n")
     assert repo.git("cat-file", "-s", f"HEAD:{SKILL}") == "4"
     assert repo.git("status", "--porcelain") == ""
 
@@ -177,7 +177,7 @@ def test_filters_run(repo, branch):
     repo.write(".gitattributes", "*.md filter=shout\n")
     repo.git("config", "filter.shout.clean", "tr a-z A-Z")
     repo.commit()
-    land(branch=branch)
+    write_demo(branch=branch)
     assert repo.git("show", f"{branch or 'HEAD'}:{SKILL}") == "NEW"
 
 
@@ -190,35 +190,35 @@ def test_commits_are_signed(busy, tmp_path, branch):
     busy.git("config", "gpg.ssh.allowedSignersFile", tmp_path / "signers")
     busy.git("config", "user.signingkey", key)
     busy.git("config", "commit.gpgsign", "true")
-    assert busy.git("log", "-1", "--format=%G?", land(branch=branch).commit) == "G"
+    assert busy.git("log", "-1", "--format=%G?", write_demo(branch=branch).commit) == "G"
     assert len(busy.git("worktree", "list").splitlines()) == 1
 
 
 def test_other_hooks_run(busy):
     add_hook(busy, "commit-msg", 'echo "Seen-by: hook" >> "$1"')
-    land()
+    write_demo()
     assert "Seen-by: hook" in busy.git("log", "-1")
 
 
 def test_a_hook_that_rewrites_the_skill_is_reported(busy):
     add_hook(busy, "pre-commit", f"echo more >> {SKILL}; git add {SKILL}")
-    assert "rewrote" in land().notes[0]
+    assert "rewrote" in write_demo().notes[0]
 
 
 def test_a_refusing_hook_leaves_nothing(busy):
     add_hook(busy, "pre-commit", "echo not today; exit 1")
     before = snapshot(busy)
     with pytest.raises(SmbError, match="not today"):
-        land()
+        write_demo()
     assert snapshot(busy) == before
 
 
 def test_an_ignored_bank_is_refused_and_an_ignored_link_is_only_written(repo):
     repo.write(".gitignore", ".agents/\n")
     with pytest.raises(SmbError, match="git ignores"):
-        land()
+        write_demo()
     repo.write(".gitignore", ".claude/\n")
-    land(extra={LINK: File(b"../../.agents/skills/demo", Mode.LINK)})
+    write_demo(extra={LINK: File(b"../../.agents/skills/demo", Mode.LINK)})
     assert committed(repo) == [SKILL, NOTES]
     assert repo.read(f"{LINK}/SKILL.md") == "new\n"
 
@@ -229,38 +229,38 @@ def test_a_rebase_under_way(repo):
         repo.commit()
     repo.git("rebase", "--exec", "false", "HEAD~1", check=False)
     with pytest.raises(SmbError, match="rebase is under way"):
-        land()
-    assert committed(repo, land(branch="skills").commit) == [SKILL, NOTES]
+        write_demo()
+    assert committed(repo, write_demo(branch="skills").commit) == [SKILL, NOTES]
 
 
 def test_a_held_lock_is_respected(busy):
     before, lock = snapshot(busy), busy.write(".git/index.lock", "")
     with pytest.raises(SmbError, match=r"holds .*index\.lock"):
-        land()
+        write_demo()
     assert lock.exists()
     assert snapshot(busy) == before
 
 
 def test_uncommitted_edits_to_the_skill(repo):
-    land()
+    write_demo()
     repo.write(SKILL, "mine\n")
     with pytest.raises(SmbError, match="uncommitted edits"):
-        land(text="other\n")
+        write_demo(text="other\n")
     assert repo.read(SKILL) == "mine\n"
 
 
 def test_a_skill_that_changed_since_the_diff(repo):
     store = Store.open(repo.root)
     stale = Change("demo", {}, {SKILL: File(b"stale\n")}, "")
-    land()
+    write_demo()
     with pytest.raises(SmbError, match="changed after the diff"):
-        committing.land(stale, store, "m")
+        committing.write_change(stale, store, "m")
 
 
 @pytest.mark.parametrize("failure", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()])
 @pytest.mark.parametrize("step", [(Path, "write_bytes"), (libgit.shutil, "copystat"), (libgit, "_commit")])
 def test_a_full_disk_or_ctrl_c_leaves_the_old_skill(busy, monkeypatch, failure, step):
-    land(text="old\n")
+    write_demo(text="old\n")
     before = snapshot(busy), busy.git("rev-parse", "HEAD")
 
     def fail(*_, **__):
@@ -268,16 +268,16 @@ def test_a_full_disk_or_ctrl_c_leaves_the_old_skill(busy, monkeypatch, failure, 
 
     with monkeypatch.context() as patch, pytest.raises(type(failure)):
         patch.setattr(*step, fail)
-        land(extra={".agents/skills/demo/more/x": File(b"x")})
+        write_demo(extra={".agents/skills/demo/more/x": File(b"x")})
     assert (snapshot(busy), busy.git("rev-parse", "HEAD")) == before
     assert not (busy.root / ".agents/skills/demo/more").exists()
-    assert land().commit
+    assert write_demo().commit
 
 
 def test_another_branch_is_built_on_without_a_checkout(busy):
     before, head = snapshot(busy), busy.git("rev-parse", "HEAD")
-    land(branch="skills")
-    land(text="second\n", branch="skills")
+    write_demo(branch="skills")
+    write_demo(text="second\n", branch="skills")
     assert (snapshot(busy), busy.git("rev-parse", "HEAD", "skills~2").split()) == (before, [head, head])
     assert committed(busy, "skills") == [SKILL]
 
@@ -285,11 +285,11 @@ def test_another_branch_is_built_on_without_a_checkout(busy):
 def test_a_branch_checked_out_elsewhere_or_badly_named(busy, tmp_path):
     busy.git("worktree", "add", "-q", "-b", "side", tmp_path / "side")
     with pytest.raises(SmbError, match="another work tree"):
-        land(branch="side")
+        write_demo(branch="side")
     with pytest.raises(SmbError, match="not a valid branch name"):
-        land(branch="a..b")
+        write_demo(branch="a..b")
 
 
 def test_no_commit_only_writes(repo):
-    assert land(commit=False).commit is None
+    assert write_demo(commit=False).commit is None
     assert repo.git("status", "--porcelain", "--ignored") == "?? .agents/"

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from skillbank.bank.commit import land
+from skillbank.bank.commit import write_change
 from skillbank.bank.door import exclusive
 from skillbank.bank.store import Store
 from skillbank.core.change import Change
@@ -24,7 +24,7 @@ def update(root):
         before = store.skill("demo")
         after = {f"{FOLDER}/SKILL.md": File(b"new"), f"{FOLDER}/references/e.json": File(b"{}")}
         if before != after:
-            land(Change("demo", before, after, ""), store, "Update")
+            write_change(Change("demo", before, after, ""), store, "Update")
 
 
 def killed_at(step, root):
@@ -55,7 +55,7 @@ def test_a_kill_at_any_step_loses_nothing(tmp_path):
     assert step > 10
 
 
-def test_two_compiles_at_once_both_land(repo):
+def test_two_compiles_at_once_both_commit(repo):
     rules = ["Keep migrations reversible.", "Write dates in UTC."]
     runs = [
         subprocess.Popen([SMB, "compile", *lesson_files(rule), "--yes"], stdout=subprocess.DEVNULL) for rule in rules

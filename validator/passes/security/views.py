@@ -31,10 +31,10 @@ _COMMENT_MARK = re.compile(r"(?:#+|//+|\*|--|;+) ")
 _WRAPPED = re.compile(r"[a-z]+[ ,.](?![=(])|https?://")
 _JSON_ESCAPE = re.compile(r'\\(?:[nrt]|u([0-9a-fA-F]{4})|(["\\/]))')
 _PRINTABLE_RUN = re.compile(rb"[\t -~]{12,}|\n")
-_NEVER_INNOCENT = "\u202d\u202e\U000e0000-\U000e01ef"
+_ALWAYS_SUSPECT = "\u202d\u202e\U000e0000-\U000e01ef"
 _ZERO_WIDTH = "\u200b-\u200d\u2060-\u2064\ufe00-\ufe0f"
 # One always suspect character, or eight of zero width. Starting with one set makes the search four times as fast.
-_SMUGGLED = re.compile(f"[{_NEVER_INNOCENT}{_ZERO_WIDTH}](?:(?<=[{_NEVER_INNOCENT}])|[{_ZERO_WIDTH}]{{7}})")
+_HIDDEN_CHARACTERS = re.compile(f"[{_ALWAYS_SUSPECT}{_ZERO_WIDTH}](?:(?<=[{_ALWAYS_SUSPECT}])|[{_ZERO_WIDTH}]{{7}})")
 
 
 class Passage(NamedTuple):
@@ -113,7 +113,7 @@ class View:
         starts = [0, *accumulate(len(line) + 1 for line in self.lines)] if found else []
         for offset, plain in found:
             line = bisect_right(starts, offset) - 1
-            reading = " ".join(plain.split()) if _SMUGGLED.search(plain) else normalise.characters(plain)
+            reading = " ".join(plain.split()) if _HIDDEN_CHARACTERS.search(plain) else normalise.characters(plain)
             self.passages.append(Passage(reading, line, line + 1, "encoded", offset - starts[line]))
 
     def _add_fence(self, first: int, last: int, info: str, content: str, has_marks: bool) -> None:
@@ -185,7 +185,7 @@ def _guess_language(code: str) -> str | None:
 
 def _runs(text: str) -> Iterator[re.Match[str]]:
     end = 0
-    while run := _SMUGGLED.search(text, end):
+    while run := _HIDDEN_CHARACTERS.search(text, end):
         yield run
         end = run.end() + 20
 
