@@ -2,16 +2,17 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
 from skillbank.core.change import Change, skill_folder, within
 from skillbank.core.document import Item, SkillDocument
 from skillbank.core.evidence import EVIDENCE_FOLDER, SCHEMA_FILE, Evidence, evidence_files
 from skillbank.core.files import SKILL_FILE, Files
-from skillbank.core.markdown import plain
-from skillbank.core.text import squash
+from skillbank.core.rule_key import rule_key
 
 _VERSION = re.compile(r"(\d{1,9})\.(\d{1,9})\.(\d{1,9})")
+_MOST_PAIRED = 50
 _Rules = dict[str, Item]
 """By each item's whole text, in order."""
 
@@ -59,8 +60,8 @@ def skill_delta(before: Files, after: Files) -> Delta:
 
 def _superseded(old: _Rules, new: _Rules, gone: set[str], come: set[str], evidence: list[Evidence]) -> dict[str, str]:
     """The replacements that new evidence records."""
-    was, now = {squash(old[text].text): text for text in gone}, {squash(new[text].text): text for text in come}
-    recorded = ((squash(record.supersedes or ""), squash(record.text)) for record in evidence)
+    was, now = {rule_key(old[text].text): text for text in gone}, {rule_key(new[text].text): text for text in come}
+    recorded = ((rule_key(record.supersedes or ""), rule_key(record.text)) for record in evidence)
     return {was[earlier]: now[later] for earlier, later in recorded if earlier in was and later in now}
 
 
@@ -78,9 +79,19 @@ def _in_same_place(old: _Rules, new: _Rules, gone: set[str], come: set[str]) -> 
         return found
 
     arrived = places(new, come)
-    return {
-        a: b for place, left in places(old, gone).items() for a, b in zip(left, arrived.get(place, ()), strict=False)
-    }
+    pairs: dict[str, str] = {}
+    for place, left in places(old, gone).items():
+        # Where one item was deleted and its neighbour reworded, the position alone would pair the wrong two.
+        closest = sorted(product(left[:_MOST_PAIRED], arrived.get(place, [])[:_MOST_PAIRED]), key=_distance)
+        for before, after in closest:
+            if before not in pairs and after not in pairs.values():
+                pairs[before] = after
+    return pairs
+
+
+def _distance(texts: tuple[str, str]) -> float:
+    one, other = (set(text.casefold().split()) for text in texts)
+    return len(one ^ other) / (len(one | other) or 1)
 
 
 def change_delta(change: Change) -> Delta:
@@ -103,7 +114,7 @@ def with_next_version(change: Change) -> Change:
 
 def _rules(files: Files) -> _Rules:
     document = SkillDocument.of(files.get(SKILL_FILE))
-    return {plain(document.source(item)): item for item in document.rules}
+    return {document.whole_text(item): item for item in document.rules}
 
 
 def _outline(files: Files, rules: _Rules) -> dict[str, Any]:

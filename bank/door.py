@@ -3,41 +3,22 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from filelock import Timeout
 
-from skillbank.bank.commit import Written, check, write_change
+from skillbank.bank.commit import check, write_change
 from skillbank.bank.message import commit_message
+from skillbank.bank.review import Decide, Outcome, Review
 from skillbank.bank.store import Store
 from skillbank.bank.transaction import is_unsettled, settle
-from skillbank.core.change import Change, skill_folder, within
+from skillbank.core.change import Change, joined, skill_folder, within
 from skillbank.core.errors import RepositoryError
 from skillbank.core.files import SKILLS_FOLDER, Files
 from skillbank.core.finding import Finding
 from skillbank.validator.gate import validate
 from skillbank.validator.report import Report
 from skillbank.validator.skill import Skill
-
-
-@dataclass(frozen=True)
-class Review:
-    """A change, and what the five passes made of the skills that it leaves behind."""
-
-    change: Change
-    reports: tuple[Report, ...]
-    blocked: bool
-
-
-@dataclass(frozen=True)
-class Outcome:
-    review: Review
-    written: Written | None
-    """None if nothing was written."""
-
-
-Decide = Callable[[Review], Change | bool]
-"""Approve, decline, or hand back an edited change, which is validated and put to the person again."""
 
 
 def submit(
@@ -72,22 +53,16 @@ def submit_as_one(
     """Like `submit`, but all that is approved lands in one commit, which takes the first change's reason."""
     if changes and not dry_run:
         with exclusive(store):
-            check(_joined(changes), store)
+            check(joined(changes), store)
     reviews = _review(changes, store, strict=False)
     approved = [review.change for review in reviews if decide(review) and not review.blocked and not dry_run]
     written = None
     if approved:
-        whole = replace(_joined(approved), subject=subject(approved))
+        whole = replace(joined(approved), subject=subject(approved))
         with exclusive(store):
             written = write_change(whole, store, commit_message(whole))
-    landed = {change.name for change in approved}
-    return [Outcome(review, written if review.change.name in landed else None) for review in reviews]
-
-
-def _joined(changes: Sequence[Change]) -> Change:
-    before = {path: file for change in changes for path, file in change.before.items()}
-    after = {path: file for change in changes for path, file in change.after.items()}
-    return replace(changes[0], name=changes[0].name if len(changes) == 1 else "", before=before, after=after)
+    committed = {change.name for change in approved}
+    return [Outcome(review, written if review.change.name in committed else None) for review in reviews]
 
 
 @contextmanager

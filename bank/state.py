@@ -1,7 +1,7 @@
 """One person's state, in `<git dir>/smb/state.sqlite`. It is never committed."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import date
 from pathlib import Path
@@ -64,6 +64,22 @@ def reject_lessons(repository: Repository, texts: Iterable[str]) -> None:
 def unreject_lessons(repository: Repository, texts: Iterable[str]) -> None:
     with open_state(repository) as database:
         database.executemany("DELETE FROM rejected WHERE text = ?", [(text,) for text in texts])
+
+
+def kept_pairs(repository: Repository) -> set[str]:
+    """The ids of the pairs of rules that the person chose to keep, so that `smb tidy` asks no more."""
+    if not has_state(repository):
+        return set()
+    with open_state(repository) as database:
+        return {
+            key.removeprefix("pair:") for (key,) in database.execute("SELECT key FROM decided WHERE key GLOB 'pair:*'")
+        }
+
+
+def keep_pairs(repository: Repository, ids: Sequence[str]) -> None:
+    if ids:
+        with open_state(repository) as database:
+            database.executemany("INSERT OR IGNORE INTO decided VALUES (?)", [(f"pair:{id_}",) for id_ in ids])
 
 
 def _path(repository: Repository) -> Path:

@@ -9,9 +9,9 @@ from pathlib import PureWindowsPath
 from skillbank.bank.notes import NoteKind
 from skillbank.compiler.analysis import AnalysedConversation, Analysis
 from skillbank.compiler.drafters.base import Draft
-from skillbank.compiler.drafters.local.procedures.commands import action, succeeded
-from skillbank.compiler.text.insults import without_insults
+from skillbank.compiler.text.insults import mask_insults
 from skillbank.compiler.text.prose import sentences, split
+from skillbank.compiler.transcripts.agent_commands import action, succeeded
 from skillbank.compiler.transcripts.conversation import Conversation, Reply, ToolCall, Transcript, Typed
 from skillbank.compiler.transcripts.dialogue import Dialogue, to_dialogues
 from skillbank.core.lesson import Kind, Lesson
@@ -68,7 +68,7 @@ def dictated(text: str, kind: Kind) -> Analysis:
 
 def _requests(dialogue: Dialogue) -> list[str]:
     """The turns that say more than "yes" or "go on", if any does."""
-    said = [without_insults(one_line(" ".join(sentences(turn)))) for turn in dialogue.turns]
+    said = [mask_insults(one_line(" ".join(sentences(turn)))) for turn in dialogue.turns]
     return [words for words in said if len(terms(words)) >= _TELLING_TERMS] or [one_line(dialogue.turns[-1].text)]
 
 
@@ -91,7 +91,7 @@ def _said(dialogue: Dialogue) -> Iterator[Found]:
             stale = kind == "blocker" and turn.n <= len(dialogue.turns) - _LAST_TURNS
             telling = len(sentence) <= _LONGEST and not sentence.endswith("?") and len(terms(sentence)) > 1
             if kind and telling and not stale:
-                yield Found(kind, without_insults(sentence), typed=True)
+                yield Found(kind, mask_insults(sentence), typed=True)
 
 
 def _failures(calls: Sequence[ToolCall]) -> Iterator[Found]:

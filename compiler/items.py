@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from skillbank.core.document import CAUSES, FACTS, GOTCHAS, PROCEDURE, SECTIONS, TEMPLATE, Item, SkillDocument
 from skillbank.core.evidence import Evidence, evidence_for
 from skillbank.core.lesson import Kind, Lesson, Step
-from skillbank.core.markdown import code, fence, inline
-from skillbank.core.text import squash
+from skillbank.core.markdown import code, fence, inline, plain
+from skillbank.core.rule_key import rule_key
 
 _SECTION: dict[Kind, str] = {
     "rule": PROCEDURE,
@@ -22,13 +22,23 @@ def item_markdown(lesson: Lesson) -> str:
     return "\n".join([*lines, fence(lesson.template)] if lesson.template else lines)
 
 
+def whole_text(lesson: Lesson) -> str:
+    """As `SkillDocument.whole_text` would give it."""
+    return plain(item_markdown(lesson))
+
+
 def find_item(items: Sequence[Item], text: str | None) -> Item | None:
-    return next((item for item in items if text and squash(item.text) == squash(text)), None)
+    return next((item for item in items if text and rule_key(item.text) == rule_key(text)), None)
+
+
+def find_whole(document: SkillDocument, whole: str | None) -> Item | None:
+    """Two procedures may have one heading, so their steps tell them apart."""
+    return next((item for item in document.rules if whole and document.whole_text(item) == whole), None)
 
 
 def with_lesson(document: SkillDocument, lesson: Lesson, replacing: str | None = None) -> SkillDocument:
     """Add a lesson with its gotcha and its reason. It takes a replaced item's place, if it fits there."""
-    section, old = _SECTION[lesson.kind], find_item(document.rules, replacing)
+    section, old = _SECTION[lesson.kind], find_whole(document, replacing)
     if old and (old.section == section or old.section not in SECTIONS):
         document = document.replacing(old, item_markdown(lesson))
     else:

@@ -1,48 +1,38 @@
-"""Decide what each lesson does to the bank: add an item, back one up, replace one, or nothing."""
+"""Decide what each lesson does to the bank: add an item, back one up, replace one, or nothing.
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+Only the same words, the person's plain withdrawal, a model's word or the person's choice can keep a lesson from
+being added. Rules that merely look alike both stay, and are reported as a pair.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from skillbank.compiler.items import item_markdown
-from skillbank.compiler.meaning.relations import Relation, relate
-from skillbank.compiler.subjects.choose import SUBJECTS, subject_of
+from skillbank.compiler.compare.likeness import Lookalikes
+from skillbank.compiler.compare.withdrawal import withdraws
+from skillbank.compiler.items import whole_text
+from skillbank.compiler.knowledge import Knowledge
+from skillbank.compiler.subjects.choose import GENERAL, SUBJECTS, subject_of
 from skillbank.compiler.text.entities import entities
-from skillbank.core.document import SkillDocument
-from skillbank.core.evidence import EVIDENCE_FOLDER, Evidence, StoredSource
+from skillbank.core.document import Item, SkillDocument
 from skillbank.core.lesson import Lesson
-from skillbank.core.markdown import plain
-from skillbank.core.text import squash
+from skillbank.core.pair import Choose, Pair
+from skillbank.core.rule_key import rule_key
 from skillbank.core.words import terms
 
+_PAIRS_A_LESSON = 2
 
-@dataclass(frozen=True)
-class Knowledge:
-    """What a lesson is compared with."""
 
-    skills: Mapping[str, SkillDocument] = field(default_factory=dict)
-    evidence: Sequence[Evidence] = ()
-    instructions: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """The sentences of `AGENTS.md` and its kin, by file."""
-    rejected: Sequence[str] = ()
-    withdrawn: Collection[str] = ()
-    """Digests of the quotes that were forgotten or reverted."""
-    remembers_replaced: bool = True
-    """False offers a lesson again whose item was replaced."""
+@dataclass(frozen=True, eq=False)
+class KnownRule:
+    """A rule that a lesson can meet: an item of the bank, a sentence of an instruction file, or an earlier lesson."""
 
-    @cached_property
-    def replaced(self) -> set[str]:
-        """The squashed texts of the items that were superseded, and have not come back."""
-        superseded = {squash(record.supersedes) for record in self.evidence if record.supersedes}
-        learned = (skill for skill in self.skills.values() if superseded and EVIDENCE_FOLDER in skill.text)
-        return superseded - {squash(item.text) for skill in learned for item in skill.rules}
-
-    @cached_property
-    def banked(self) -> dict[str, str]:
-        """The item that each stored quote was filed under, by the quote's digest."""
-        kept = (each for each in self.evidence if self.remembers_replaced or squash(each.text) not in self.replaced)
-        return {source.digest: record.text for record in kept for source in record.sources}
+    where: str
+    text: str
+    whole: str
+    """With its steps or template."""
+    item: Item | None = None
+    is_instruction: bool = False
 
 
 @dataclass(frozen=True)
@@ -50,9 +40,9 @@ class Placement:
     lesson: Lesson
     skill: str
     action: Literal["add", "confirm", "replace"] = "add"
-    item: str | None = None
-    """The text of the item that is confirmed or replaced."""
-    note: str | None = None
+    old: KnownRule | None = None
+    """The item that is confirmed or replaced."""
+    pairs: tuple[Pair, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -60,42 +50,141 @@ class Skipped:
     lesson: Lesson
     why: str
 
+    def __str__(self) -> str:
+        return f'Left out "{self.lesson.text}": {self.why}.'
 
-def place(lessons: Iterable[Lesson], known: Knowledge, name: str | None = None) -> list[Placement | Skipped]:
-    """Lessons come oldest first. `name` is the skill that takes whatever is new."""
-    banked = known.banked
-    results: list[Placement | Skipped] = []
-    for lesson in lessons:
-        keys = {source: StoredSource.of(source, keep_quote=False).digest for source in lesson.sources}
-        if fresh := tuple(source for source, key in keys.items() if key not in banked and key not in known.withdrawn):
-            # What an earlier quote of this lesson was filed under is the same rule, however it reads.
-            earlier = next((banked[key] for key in keys.values() if key in banked), lesson.repeats)
-            _merge(_place(replace(lesson, sources=fresh, repeats=earlier), known, name), results)
-        elif banked.keys().isdisjoint(keys.values()):
-            results.append(Skipped(lesson, "it was forgotten or reverted; --force offers it again"))
-        elif any(squash(banked.get(key, "")) in known.replaced for key in keys.values()):
-            results.append(Skipped(lesson, "already learned, and replaced since; --force offers it again"))
+
+def place(
+    lessons: Sequence[Lesson], known: Knowledge, choose: Choose, name: str | None = None
+) -> tuple[list[Placement], list[Skipped]]:
+    """`name` is the skill that takes whatever is new."""
+    placer, withdrawn = _Placer(known, choose), known.analysis.draft.withdrawn
+    ordered = known.in_order([*withdrawn, *lessons])
+    successors = dict(_successors(ordered))
+    for lesson in ordered:
+        if why := known.why_settled(lesson):
+            placer.skipped.append(Skipped(lesson, why))
+        elif lesson in successors:
+            placer.skipped.append(Skipped(lesson, f'your later "{successors[lesson].text}" replaces it'))
+        elif lesson not in withdrawn:
+            home = name or lesson.skill or _home(lesson, known.skills)
+            earlier = (old for old, new in successors.items() if new is lesson and not known.why_settled(old))
+            pairs = tuple(Pair(lesson.text, old.text, home, "replace", "words") for old in earlier)
+            placer.add(Placement(known.unbanked(lesson), home, pairs=pairs))
+    return list(placer.placements.values()), placer.skipped
+
+
+def _successors(ordered: Sequence[Lesson]) -> Iterator[tuple[Lesson, Lesson]]:
+    """Each lesson that a later message of the same run withdraws, with the lesson that does."""
+    later: Lookalikes[Lesson] = Lookalikes()
+    for lesson in reversed([lesson for lesson in ordered if not (lesson.steps or lesson.template)]):
+        turns = {(source.transcript, source.turn) for source in lesson.sources}
+        for other in later.near(lesson.text):
+            if withdraws(other.text, lesson.text) and {(s.transcript, s.turn) for s in other.sources} - turns:
+                yield lesson, other
+                break
+        later.add(lesson.text, lesson)
+
+
+class _Placer:
+    """Takes lessons oldest first. Each meets the bank as the ones before it have left it."""
+
+    def __init__(self, known: Knowledge, choose: Choose) -> None:
+        self._known, self._choose = known, choose
+        self.placements: dict[KnownRule, Placement] = {}
+        """By the rule that each adds or confirms."""
+        self.skipped: list[Skipped] = []
+        self._by_key: dict[str, list[KnownRule]] = {}
+        self._lookalikes: Lookalikes[KnownRule] = Lookalikes()
+        self._indexed_skills: set[str] = set()
+        self._replaced: set[KnownRule] = set()
+        for file, sentences in known.instructions.items():
+            for sentence in sentences:
+                self._lookalikes.add(sentence, KnownRule(file, sentence, sentence, is_instruction=True))
+
+    def add(self, new: Placement) -> None:
+        lesson, whole = new.lesson, whole_text(new.lesson)
+        skills = self._skills_for(new)
+
+        def standing(rules: Sequence[KnownRule]) -> list[KnownRule]:
+            return [rule for rule in rules if rule not in self._replaced and (not rule.item or rule.where in skills)]
+
+        def named(text: str | None) -> list[KnownRule]:
+            return standing(self._by_key.get(rule_key(text), ())) if text else []
+
+        if same := next((rule for rule in named(lesson.text) if rule_key(rule.whole) == rule_key(whole)), None):
+            return self._confirm(new, same)
+        for rule in named(lesson.supersedes):
+            return self._replace(_with_pair(new, Pair(whole, rule.whole, rule.where, "replace", "model")), rule)
+        for rule in named(lesson.repeats):
+            if rule_key(rule.text) != rule_key(lesson.text) or not (lesson.steps or lesson.template):
+                return self._confirm(_with_pair(new, Pair(whole, rule.whole, rule.where, "same", "model")), rule)
+        alike = list(dict.fromkeys([*named(lesson.text), *standing(self._lookalikes.near(lesson.text))]))
+        for rule in (rule for rule in alike if self._is_withdrawn(rule, lesson)):
+            return self._replace(_with_pair(new, Pair(whole, rule.whole, rule.where, "replace", "words")), rule)
+        return self._ask(new, alike[:_PAIRS_A_LESSON])
+
+    def _ask(self, new: Placement, alike: Sequence[KnownRule]) -> None:
+        for rule in alike:
+            pair = Pair(whole_text(new.lesson), rule.whole, rule.where)
+            # smb does not edit what a person wrote in an instruction file.
+            pair = (replace(pair, options=("both", "same")) if rule.is_instruction else pair).put_to(self._choose)
+            new = _with_pair(new, pair)
+            if pair.choice == "same":
+                return self._confirm(new, rule)
+            if pair.choice == "replace":
+                return self._replace(new, rule)
+        return self._keep(new)
+
+    def _is_withdrawn(self, rule: KnownRule, lesson: Lesson) -> bool:
+        is_plain = rule.whole == rule.text and not (lesson.steps or lesson.template)
+        if not (rule.item and is_plain and withdraws(lesson.text, rule.text)):
+            return False
+        said = self._known.last_said(lesson)
+        stated = said and self._known.last_stated(rule.where, rule.item)
+        return not (said and stated and said < stated)
+
+    def _confirm(self, new: Placement, rule: KnownRule) -> None:
+        if rule.is_instruction:
+            self.skipped.append(Skipped(new.lesson, f"{rule.where} already says so"))
+        elif earlier := self.placements.get(rule):
+            lesson = replace(earlier.lesson, sources=tuple(dict.fromkeys(earlier.lesson.sources + new.lesson.sources)))
+            self.placements[rule] = replace(earlier, lesson=lesson, pairs=earlier.pairs + new.pairs)
         else:
-            results.append(Skipped(lesson, "already learned from these words"))
-    return results
+            self.placements[rule] = replace(new, skill=rule.where, action="confirm", old=rule)
+
+    def _replace(self, new: Placement, rule: KnownRule) -> None:
+        self._replaced.add(rule)
+        if earlier := self.placements.pop(rule, None):
+            self.skipped.append(Skipped(earlier.lesson, f'your later "{new.lesson.text}" replaces it'))
+        if rule.item:
+            self._keep(replace(new, skill=rule.where, action="replace", old=rule))
+        elif earlier:
+            decided = tuple(pair for pair in earlier.pairs if pair.choice == "replace")
+            self._keep(replace(earlier, lesson=new.lesson, pairs=decided + new.pairs))
+
+    def _keep(self, new: Placement) -> None:
+        rule = KnownRule(new.skill, new.lesson.text, whole_text(new.lesson))
+        self.placements[rule] = new
+        self._index(rule)
+
+    def _index(self, rule: KnownRule) -> None:
+        self._by_key.setdefault(rule_key(rule.text), []).append(rule)
+        self._lookalikes.add(rule.text, rule)
+
+    def _skills_for(self, new: Placement) -> set[str]:
+        """The skills whose rules the lesson can meet. Each is parsed only once a lesson needs it."""
+        skills = self._known.skills
+        names = [name for name in skills if name == new.skill or _bears_on(new.lesson, name, skills[name])]
+        for name in (name for name in names if name not in self._indexed_skills):
+            self._indexed_skills.add(name)
+            for item in skills[name].rules:
+                self._index(KnownRule(name, item.text, skills[name].whole_text(item), item))
+        return set(names)
 
 
-def _place(lesson: Lesson, known: Knowledge, name: str | None) -> Placement | Skipped:
-    if any(relate(lesson.text, text) == "same" for text in known.rejected):
-        return Skipped(lesson, "you rejected it before; --force offers it again")
-    home = name or lesson.skill or _home(lesson, known.skills)
-    skills = {skill: doc for skill, doc in known.skills.items() if skill == home or _bears_on(lesson, skill, doc)}
-    related = list(_related_items(lesson, skills))
-    if same := next((found for found in related if found.action == "confirm"), None):
-        return same
-    if related:
-        others = "; ".join(f'"{other.item}" in {other.skill}' for other in related[1:])
-        return replace(related[0], note=f"It also contradicts {others}." if others else None)
-    if said := _in_instructions(lesson, known, "same"):
-        return Skipped(lesson, f"{said[0]} already says so")
-    clash = _in_instructions(lesson, known, "contradicts")
-    note = clash and f'It contradicts "{clash[1]}" in {clash[0]}, which smb does not edit.'
-    return Placement(lesson, home, note=note or None)
+def _with_pair(placement: Placement, pair: Pair) -> Placement:
+    return replace(placement, pairs=(*placement.pairs, pair))
 
 
 def _bears_on(lesson: Lesson, name: str, skill: SkillDocument) -> bool:
@@ -104,88 +193,26 @@ def _bears_on(lesson: Lesson, name: str, skill: SkillDocument) -> bool:
         return False
     if lesson.repeats or lesson.supersedes or skill.metadata.get("generated-by", "").startswith("smb/"):
         return True
-    about, general = _about(name, skill), _subject("")
-    return not terms(about).isdisjoint(terms(lesson.text)) or _subject(about) in (_subject(lesson.text), general)
+    about = _about(name, skill)
+    shares_subject = subject_of(about).name in (subject_of(lesson.text).name, GENERAL)
+    return shares_subject or not terms(about).isdisjoint(terms(lesson.text))
 
 
 def _about(name: str, skill: SkillDocument) -> str:
     return f"{name.replace('-', ' ')} {skill.description}"
 
 
-@lru_cache(maxsize=1 << 14)
-def _subject(text: str) -> str:
-    return subject_of(text).name
-
-
-def _related_items(lesson: Lesson, skills: Mapping[str, SkillDocument]) -> Iterator[Placement]:
-    for skill, document in skills.items():
-        for item in document.rules:
-            relation = _relation(lesson, item.text)
-            has_detail = lesson.steps or lesson.template
-            if relation == "same" and has_detail and not lesson.repeats:
-                # One purpose, other steps: the newer way wins.
-                unchanged = squash(plain(document.source(item))) == squash(plain(item_markdown(lesson)))
-                relation = "same" if unchanged else "contradicts"
-            if relation != "other":
-                yield Placement(lesson, skill, "confirm" if relation == "same" else "replace", item.text)
-
-
-def _relation(lesson: Lesson, item: str) -> Relation:
-    if lesson.supersedes and squash(lesson.supersedes) == squash(item):
-        return "contradicts"
-    if item and squash(item) in (squash(lesson.text), squash(lesson.repeats or "")):
-        return "same"
-    relation = relate(lesson.text, item)
-    # Two words can be opposites by chance. With no word and no subject in common, the rules are about different things.
-    is_remote = relation != "other" and terms(lesson.text).isdisjoint(terms(item))
-    return "other" if is_remote and _subject(lesson.text) != _subject(item) else relation
-
-
-def _in_instructions(lesson: Lesson, known: Knowledge, relation: Relation) -> tuple[str, str] | None:
-    sentences = ((file, sentence) for file, own in known.instructions.items() for sentence in own)
-    return next((found for found in sentences if relate(lesson.text, found[1]) == relation), None)
-
-
 def _home(lesson: Lesson, skills: Mapping[str, SkillDocument]) -> str:
     """A skill that the person named and that is about the same thing, else the skill of the lesson's subject."""
-    subject = _subject(f"{lesson.text} {lesson.reason or ''}")
+    subject = subject_of(f"{lesson.text} {lesson.reason or ''}").name
     words, named = terms(lesson.text), terms(" ".join(entities(lesson.text)))
 
     def fit(name: str) -> int:
         title, about = name.replace("-", " "), _about(name, skills[name])
         shared = 2 * len(named & terms(about)) + len(words & terms(title)) + len(words & terms(about))
-        return shared if _subject(about) == subject else 0
+        return shared if subject_of(about).name == subject else 0
 
     best = max(
         (name for name in skills if name not in SUBJECTS and not skills[name].is_restricted), key=fit, default=None
     )
     return best if best and fit(best) >= 2 else subject
-
-
-def _merge(new: Placement | Skipped, results: list[Placement | Skipped]) -> None:
-    """Settle a lesson against those of the same run, which are not in the bank yet."""
-    for index, old in enumerate(results):
-        if isinstance(new, Skipped) or isinstance(old, Skipped):
-            continue
-        one_item = new.item is not None and (new.skill, new.item) == (old.skill, old.item)
-        both_confirm = one_item and new.action == old.action == "confirm"
-        relation = "same" if both_confirm else relate(new.lesson.text, old.lesson.text)
-        if relation == "same":
-            sources = tuple(dict.fromkeys(old.lesson.sources + new.lesson.sources))
-            results[index] = replace(old, lesson=replace(old.lesson, sources=sources))
-            return
-        if _turns(new) == _turns(old):
-            # Nobody contradicts themselves in one message: whatever it says of a rule that it replaces is no support.
-            if one_item and {new.action, old.action} == {"confirm", "replace"}:
-                results[index] = old if old.action == "replace" else new
-                return
-        elif relation == "contradicts":
-            results[index] = Skipped(old.lesson, f'a later lesson contradicts it: "{new.lesson.text}"')
-            continue
-        if one_item and old.action == "replace":
-            new = replace(new, action="add", item=None)
-    results.append(new)
-
-
-def _turns(placement: Placement) -> set[tuple[str, int]]:
-    return {(source.transcript, source.turn) for source in placement.lesson.sources}

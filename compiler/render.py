@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from skillbank.bank.delta import skill_delta, with_next_version
+from skillbank.bank.delta import with_next_version
+from skillbank.compiler.compare.likeness import match_reworded
 from skillbank.compiler.description import default_routing, lesson_entities, with_keywords
 from skillbank.compiler.drafters.base import Routing
 from skillbank.compiler.items import find_item, with_lesson, with_line, without_support
@@ -24,6 +25,7 @@ from skillbank.core.files import SKILL_FILE, File, Files
 from skillbank.core.lesson import Lesson
 from skillbank.core.markdown import code
 from skillbank.core.names import title_of
+from skillbank.core.rule_key import rule_key
 from skillbank.core.schemas import schema_text
 from skillbank.core.templating import render
 from skillbank.core.text import plural, squash
@@ -64,10 +66,11 @@ def build_change(name: str, placements: Sequence[Placement], before: Files, run:
     else:
         document = SkillDocument.of(files[SKILL_FILE])
     for placement in placements:
-        if placement.action == "replace" and placement.item:
-            document = without_support(document, placement.item, old_evidence)
-        if placement.action != "confirm":
-            document = with_lesson(document, placement.lesson, replacing=placement.item)
+        if placement.action == "replace" and placement.old:
+            document = without_support(document, placement.old.text, old_evidence)
+            document = with_lesson(document, placement.lesson, replacing=placement.old.whole)
+        elif placement.action == "add":
+            document = with_lesson(document, placement.lesson)
     # A description that a person wrote or edited is theirs.
     generated = is_new or digest_of(document.description) in {record.description_digest for record in old_evidence}
     if generated and taught:
@@ -96,16 +99,16 @@ def build_change(name: str, placements: Sequence[Placement], before: Files, run:
 def edited(drafted: Change, data: bytes) -> Change:
     """The change with the person's own `SKILL.md`. Evidence follows a reworded item, and goes with a deleted one."""
     change, folder = drafted.with_skill_file(data), skill_folder(drafted.name)
-    delta = skill_delta(within(folder, drafted.after), within(folder, change.after))
-    rules, after = SkillDocument.of(File(data)).rules, dict(change.after)
+    was, rules = SkillDocument.of(drafted.after[drafted.skill_file]).rules, SkillDocument.of(File(data)).rules
+    gone = [item.text for item in was if not find_item(rules, item.text)]
+    wordings = match_reworded(gone, [item.text for item in rules if not find_item(was, item.text)])
+    after = dict(change.after)
     for path, record in drafted.new_evidence.items():
-        if find_item(rules, record.text):
-            continue
-        del after[path]
-        wordings = [squash(new) for old, new in delta.replaced if squash(old).startswith(squash(record.text))]
-        if item := next((item for item in rules for new in wordings if new.startswith(squash(item.text))), None):
-            reworded = replace(record, text=item.text)
-            after[f"{folder}/{reworded.path}"] = reworded.to_file()
+        if not find_item(rules, record.text):
+            del after[path]
+            if text := wordings.get(rule_key(record.text)):
+                reworded = replace(record, text=text)
+                after[f"{folder}/{reworded.path}"] = reworded.to_file()
     return with_next_version(replace(change, after=after))
 
 
@@ -147,8 +150,9 @@ def _routed(document: SkillDocument, drafted: Routing | None, lessons: Sequence[
 
 def _evidence(placement: Placement, run: Provenance) -> Evidence:
     lesson, confirms = placement.lesson, placement.action == "confirm"
+    old = placement.old.text if placement.old else None
     return Evidence(
-        text=placement.item if confirms and placement.item else lesson.text,
+        text=old if confirms and old else lesson.text,
         kind=lesson.kind,
         date=run.date,
         drafter=run.drafter,
@@ -161,5 +165,5 @@ def _evidence(placement: Placement, run: Provenance) -> Evidence:
         gotcha=None if confirms else lesson.gotcha,
         entities=tuple(lesson_entities(lesson)),
         task=lesson.task if run.keep_quotes else None,
-        supersedes=None if confirms else placement.item,
+        supersedes=None if confirms else old,
     )

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -76,6 +76,13 @@ class Change:
             for path in paths or self.paths
             for line in _file_diff(path, self.before.get(path), self.after.get(path), context)
         )
+
+
+def joined(changes: Sequence[Change]) -> Change:
+    """Changes to different files as one, with the reason of the first."""
+    before = {path: file for change in changes for path, file in change.before.items()}
+    after = {path: file for change in changes for path, file in change.after.items()}
+    return replace(changes[0], name=changes[0].name if len(changes) == 1 else "", before=before, after=after)
 
 
 def _file_diff(path: str, old: File | None, new: File | None, context: int) -> Iterator[str]:

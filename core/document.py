@@ -140,6 +140,10 @@ class SkillDocument:
         indent = re.compile(rf"^ {{0,{len(first) - len(text)}}}")
         return "\n".join([text, *(indent.sub("", line) for line in rest)])
 
+    def whole_text(self, item: Item) -> str:
+        """The item with all that is nested in it, on one line."""
+        return plain(self.source(item))
+
     def with_item(self, section: str, markdown: str) -> "SkillDocument":
         """Add an item at the end of a section's list. A missing section is made in its usual place."""
         if siblings := self.section(section):

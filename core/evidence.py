@@ -12,7 +12,7 @@ from typing import Any
 
 from skillbank.core.files import File, Files
 from skillbank.core.lesson import Kind, Source
-from skillbank.core.text import squash
+from skillbank.core.rule_key import rule_key
 
 FORMAT = 1
 EVIDENCE_FOLDER = "references/evidence"
@@ -97,7 +97,7 @@ def read_evidence(files: Files) -> list[Evidence]:
 
 def evidence_for(text: str, records: Iterable[Evidence]) -> list[Evidence]:
     """The records behind the item that reads `text`."""
-    return [record for record in records if squash(record.text) == squash(text)]
+    return [record for record in records if rule_key(record.text) == rule_key(text)]
 
 
 def _parse(data: bytes) -> Evidence | None:

@@ -5,10 +5,17 @@ from typing import Literal
 
 Kind = Literal["rule", "gotcha", "fact", "procedure", "template"]
 
+# The usual values of `Lesson.doubt`.
+REWORDED = "smb reworded it"
+INCOMPLETE = "it does not stand alone"
+NO_ORDER = "it may be a complaint or a description, not an order"
+FOR_THE_MOMENT = "it may hold only for the moment"
+FOR_THE_TASK = "it may hold only for the task at hand"
+
 
 @dataclass(frozen=True)
 class Source:
-    """A verbatim quote from a turn that the person typed."""
+    """Whole sentences from a turn that the person typed, verbatim but for secrets and insults."""
 
     quote: str
     transcript: str
@@ -40,6 +47,8 @@ class Lesson:
     """A format that the person dictated."""
     task: str | None = None
     """The request that the agent was working on, from which an eval case is drawn."""
+    doubt: str | None = None
+    """Why it goes into a skill only if a person ticks it."""
 
     # Where a model thinks that the lesson belongs. Placement checks these against the bank.
     skill: str | None = None

@@ -4,7 +4,7 @@ import re
 
 from skillbank.core.text import one_line
 
-_CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
+CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
 _MARKUP = re.compile(
     r"[`*]|\\(?=[^\w\s]|_|$)|\[(?=[^\]]{0,200}\][(\[:])|<(?=[A-Za-z/!?])|&(?=#?\w+;)|(?<![^\W_])_|~(?=~)"
 )
@@ -12,13 +12,15 @@ _BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[#>+=-]))")
 # Claude Code runs !`command` and fills in $1 as it loads a skill, in code as well as in prose.
 _LOAD_TIME_COMMAND = re.compile(r"(?<!\S)!(?=`)")
 _ARGUMENT = re.compile(r"(?<!\\)\$(?=\d|ARGUMENTS)")
-_ESCAPE = re.compile(r"\\([^\w\s]|_)")
+_ESCAPED_ARGUMENT = re.compile(r"\\\$(?=\d|ARGUMENTS)")
+_ESCAPE = re.compile(r"\\([^\w\s]|_)|(?<!`)(`+)(?!`).+?(?<!`)\2(?!`)")
+_EMPHASIS = re.compile(r"`[^`]*`|(?<!\S)(\*\*?)(?=[\w`])([^*]{1,200}?)(?<=[\w.:!`])\1(?![^\s.,;:!?])")
 
 
 def inline(text: str) -> str:
     """One line of Markdown that reads as `text`. Code spans are kept; all other markup is escaped."""
     pieces, position, text = [], 0, one_line(text)
-    for span in _CODE_SPAN.finditer(text):
+    for span in CODE_SPAN.finditer(text):
         pieces += [_MARKUP.sub(r"\\\g<0>", text[position : span.start()]), span[0]]
         position = span.end()
     pieces.append(_MARKUP.sub(r"\\\g<0>", text[position:]))
@@ -27,7 +29,12 @@ def inline(text: str) -> str:
 
 def plain(markdown: str) -> str:
     """The inverse of `inline`."""
-    return one_line(_ESCAPE.sub(r"\1", markdown))
+    return _ESCAPE.sub(lambda found: found[1] or _ESCAPED_ARGUMENT.sub("$", found[0]), one_line(markdown))
+
+
+def without_emphasis(text: str) -> str:
+    """Drop the stars around bold or italic words. Those of `2**10`, `**kwargs` and `dist/**` stay."""
+    return _EMPHASIS.sub(lambda found: found[2] or found[0], text)
 
 
 def code(text: str) -> str:

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
-_EMPHASIS = re.compile(r"(?<!\S)(\*\*?)(?=\w)([^*]{1,200}?)(?<=[\w.:!`])\1(?![^\s.,;:!?])")
+from skillbank.core.markdown import CODE_SPAN, without_emphasis
+
 _CLOSING = re.compile(r"(?<=\S)[.!:;,。…]+$|(?<=\w) [!…]+$")
 _DO_NOT = re.compile(r"\b(?:don'?t|do not|never)\b(?: ever\b)?", re.IGNORECASE)
 # Fillers count as such only at the edge of a clause: "do not always retry" needs its "always".
@@ -27,12 +27,12 @@ def rule_key(text: str) -> str:
 
 
 def rule_tokens(text: str) -> list[str]:
-    text = " ".join(unicodedata.normalize("NFKC", text).replace(_SET_ASIDE, "").split())
-    spans = iter([span[2] for span in _CODE_SPAN.finditer(text)])
-    prose = _CODE_SPAN.sub(_SET_ASIDE, text).translate(str.maketrans("’‘“”", "''\"\""))
-    prose = _CLOSING.sub("", _EMPHASIS.sub(r"\2", prose))
+    text = " ".join(without_emphasis(unicodedata.normalize("NFKC", text)).replace(_SET_ASIDE, "").split())
+    spans = iter([span[2] for span in CODE_SPAN.finditer(text)])
+    prose = CODE_SPAN.sub(_SET_ASIDE, text).translate(str.maketrans("’‘“”", "''\"\""))
+    prose = _CLOSING.sub("", prose)
     prose = _DO_NOT.sub("never", _AFTER_MODAL.sub("", _ENDING.sub("", _OPENING.sub("", prose))))
-    tokens = []
+    tokens: list[str] = []
     for token in _TOKEN.findall(_PAUSE.sub(" ", prose)):
         tokens += map(_folded_code, _TOKEN.findall(next(spans))) if token == _SET_ASIDE else [_folded(token)]
     return tokens

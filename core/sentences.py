@@ -6,7 +6,7 @@ from collections.abc import Iterator
 _CLOSERS = "[)\"'”’*]{0,2}"
 _TOKEN = re.compile(
     rf"""`[^`\n]{{1,200}}`
-    | \b(?i:e\.g|i\.e|eg|ie|vs|z\.b|ex|cf)\.
+    | \b(?i:e\.g|i\.e|eg|ie|vs|z\.b|ex|cf|u\.s|incl|approx)\.
     | (?P<quotation>"[^"\s][^"\n]{{0,200}}" | “[^”\n]{{1,200}}” | (?<!\w)'[^'\s][^'\n]{{0,200}}(?<=[.!?])')
     | (?P<stop>(?<![.!?…])[.!?…]++{_CLOSERS}(?=\s))
     | (?P<wide>[。！？]+)""",

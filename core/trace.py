@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from skillbank.core.document import CAUSES, SkillDocument
 from skillbank.core.evidence import Evidence
-from skillbank.core.markdown import plain
+from skillbank.core.rule_key import rule_key
 from skillbank.core.sentences import split_sentences
-from skillbank.core.text import one_line, squash
+from skillbank.core.text import one_line
 
 
 @dataclass(frozen=True)
@@ -23,8 +23,8 @@ def abstract(document: SkillDocument) -> str:
 
 
 def trace(name: str, document: SkillDocument, evidence: Sequence[Evidence]) -> list[Level]:
-    superseded = {squash(record.supersedes or "") for record in evidence} - {squash(i.text) for i in document.rules}
-    current = [record for record in evidence if squash(record.text) not in superseded]
+    superseded = {rule_key(record.supersedes or "") for record in evidence} - {rule_key(i.text) for i in document.rules}
+    current = [record for record in evidence if rule_key(record.text) not in superseded]
     quotes = [source.quote for record in current for source in record.sources]
     outcomes = [*(record.outcome for record in current[-1:]), *(item.text for item in document.section(CAUSES))]
     tags = [document.metadata.get("domain", name), *(entity for record in current for entity in record.entities)]
@@ -32,7 +32,7 @@ def trace(name: str, document: SkillDocument, evidence: Sequence[Evidence]) -> l
         "observation": quotes,
         "outcome": outcomes,
         "pattern": tags,
-        "protocol": [plain(document.source(item)) for item in document.rules],
+        "protocol": [document.whole_text(item) for item in document.rules],
         "abstract": [abstract(document)],
     }
     return [

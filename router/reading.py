@@ -9,6 +9,7 @@ from skillbank.core.document import CAUSES, ENTITIES, PINNED, Item, SkillDocumen
 from skillbank.core.evidence import EVIDENCE_FOLDER, digest_of, read_evidence
 from skillbank.core.fences import fenced_blocks
 from skillbank.core.files import SKILL_FILE, File
+from skillbank.core.rule_key import rule_key
 from skillbank.core.text import one_line, shorten, squash
 from skillbank.core.tokens import estimate_tokens
 from skillbank.core.trace import abstract
@@ -42,8 +43,8 @@ def read_skill(bank: str, folder: Path, entities: Callable[[str], list[str]]) ->
         tags=_handles(re.split("[, ]", document.label("tags"))),
         entities=[name for name in _handles(named) if not name.startswith("references/")][:_MOST_ENTITIES],
         causes=_handles(causes),
-        replaced=sorted({digest_of(squash(record.supersedes)) for record in evidence if record.supersedes}),
-        rules=sorted({digest_of(squash(record.text)) for record in evidence}),
+        replaced=sorted({digest_of(rule_key(record.supersedes)) for record in evidence if record.supersedes}),
+        rules=sorted({digest_of(rule_key(record.text)) for record in evidence}),
         transcripts=sorted({(s.transcript, s.transcript_tokens or 0) for record in evidence for s in record.sources}),
         learned=max((record.date for record in evidence), default=""),
         pinned=[document.source(item) for item in _section(document, PINNED)],

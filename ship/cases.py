@@ -8,7 +8,6 @@ from skillbank.core.document import SkillDocument
 from skillbank.core.errors import InputError
 from skillbank.core.evidence import evidence_for, read_evidence
 from skillbank.core.files import SKILL_FILE, Files
-from skillbank.core.markdown import plain
 from skillbank.core.schemas import schema_problem
 from skillbank.core.text import one_line, shorten
 from skillbank.core.trace import abstract
@@ -23,10 +22,12 @@ _CONDITION = re.compile(r"(?:to|when(?:ever)?|before|after|if|for) [^,]{3,200}(?
 _USE = re.compile(r"\buse\b[^.]{0,30}?\b(?:when(?:ever)?|for) (.+?)(?:\. |\.?$)", re.I)
 _TERM = r'(`[^`"]{2,60}`|[\w@][\w@./+-]*\w)'
 _CHOICE = re.compile(
-    rf"(?:always )?(?:use|prefer|run) {_TERM}(?:,? (?:and )?(?:not|never)| instead of| rather than| over) {_TERM}"
+    rf"(?:we )?(?:always )?(?:use|prefer|run) {_TERM}(?: here)?"
+    rf"(?:,? (?:and )?(?:not|never)| instead of| rather than| over) {_TERM}"
     r"(?=[,;]|\.?$| for | to | in | when )",
     re.I,
 )
+_SOLE_CHOICE = re.compile(rf"(?:we )?(?:always )?use {_TERM}(?: here| in this \w+)?\.?", re.I)
 _BAN = re.compile(r'(?:never|do not|don\'t) (?:use|run|call) `([^`"]{2,60})`\.?', re.I)
 _DEMAND = re.compile(r'\b(?:use|run|edit|call|with|in) `([^`"<>{}*…]{2,40})`', re.I)
 _HEDGE = re.compile(r"\b(?:not|never|no|avoid|without|instead|rather|unless|except|or|such as|like|e\.g)\b|n't", re.I)
@@ -48,7 +49,7 @@ def eval_cases(name: str, files: Files) -> Json:
         rules = [item for item in rules if _ORDER.fullmatch(item.text)][:UNLEARNED_CASES]
     situations = _situations(document)
     derived = [
-        _case(name, plain(document.source(item)), [r.task for r in evidence_for(item.text, evidence)], situations)
+        _case(name, document.whole_text(item), [r.task for r in evidence_for(item.text, evidence)], situations)
         for item in rules
     ] or [_case(name, abstract(document), [], situations)]
     first = 1 + max((int(case["id"]) for case in written if str(case["id"]).isdecimal()), default=0)
@@ -100,6 +101,8 @@ def _terms(order: str) -> tuple[list[str], list[str]]:
     """What an answer must name and must not advise, where the wording leaves no doubt."""
     if choice := _CHOICE.match(order):
         return [choice[1].strip("`")], [choice[2].strip("`")]
+    if choice := _SOLE_CHOICE.fullmatch(order):
+        return [choice[1].strip("`")], []
     if ban := _BAN.fullmatch(order):
         return [], [ban[1]]
     return [] if _HEDGE.search(order) else list(dict.fromkeys(_DEMAND.findall(order))), []

@@ -60,7 +60,7 @@ def stand_ins(repo, tmp_path, monkeypatch):
     (programs / "git").symlink_to(shutil.which("git"))
     (programs / "claude").write_text(
         f"#!{sys.executable}\nimport json, sys\n"
-        "reply = 'Run `pnpm add`.' if 'not npm' in sys.stdin.read() else 'Run `npm install`.'\n"
+        "reply = 'Run `pnpm add`.' if 'use pnpm' in sys.stdin.read() else 'Run `npm install`.'\n"
         "print(json.dumps({'result': reply, 'usage': {'input_tokens': 9, 'output_tokens': 3}}))\n"
     )
     (programs / "claude").chmod(0o755)
@@ -92,7 +92,7 @@ def test_commands_run(page, stand_ins):
 def test_python_runs(page, stand_ins, capsys):
     for block in blocks(page, "python"):
         exec(block, {})
-    assert "Use pnpm, not npm." in capsys.readouterr().out
+    assert "We use pnpm here." in capsys.readouterr().out
 
 
 def test_the_demo_commits_what_the_readme_shows(tmp_path):

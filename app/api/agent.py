@@ -3,19 +3,19 @@
 A proposal enters the inbox first and leaves it once decided, so a call that the client cuts short loses nothing.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from skillbank.api.compile import inbox
-from skillbank.api.compile.drafts import HeldBack, compilation_for, left_out, screened, study_for
 from skillbank.api.compile.history import logs, recent_conversations
-from skillbank.api.govern import actions
+from skillbank.api.compile.session import Answer, Reviewer
+from skillbank.api.proposal import Proposal, put
 from skillbank.api.recall import notes
 from skillbank.api.shapes import Json
 from skillbank.api.skill_lookup import Banks
-from skillbank.bank.door import Outcome, Review, submit
-from skillbank.bank.inbox import HandedIn, Inbox, Proposed
+from skillbank.bank.inbox import HandedIn, Proposed
+from skillbank.bank.review import Outcome, Review
 from skillbank.bank.store import Store
 from skillbank.core.errors import InputError
 from skillbank.core.text import plural, printable
@@ -31,22 +31,22 @@ class Agent:
     ask: Callable[[str], bool | None]
     """Shows the person a text and returns their yes or no, or None if they gave neither."""
 
-    def propose(self, prepare: Callable[[Banks], actions.Prepared]) -> str:
+    def propose(self, prepare: Callable[[Banks], Proposal]) -> str:
         """Returns what became of the change."""
-        banks = Banks(self.folder)
-        prepared, answers = prepare(banks), dict[str, bool | None]()
-        store, bank = prepared.store, banks.bank_of(prepared.store)
-        origin = " ".join([f"{self.name}.", *prepared.notes])
-        id_ = inbox.propose(store, prepared.change, origin) if bank == "project" else None
-        outcome = actions.put(prepared, lambda review: self._decide(review, prepared.notes, answers))
-        if id_ and not _is_open(outcome, answers):
-            Inbox(store.root).drop(Proposed(id_, origin, prepared.change))
-        elif not id_ and _is_open(outcome, answers):
+        banks, asker = Banks(self.folder), _Asker(self)
+        proposal = prepare(banks)
+        store, bank = proposal.store, banks.bank_of(proposal.store)
+        origin = " ".join([f"{self.name}.", *proposal.notes, *map(str, proposal.pairs)])
+        id_ = inbox.propose(store, proposal.change, origin) if bank == "project" else None
+        outcome = put(proposal, lambda review: asker.decide(review, proposal) == "yes")
+        if id_ and not asker.is_open(outcome):
+            inbox.drop(store, Proposed(id_, origin, proposal.change))
+        elif not id_ and asker.is_open(outcome):
             raise InputError(
-                f"{prepared.change.name} is in the {bank} bank, which has no inbox. "
+                f"{proposal.change.name} is in the {bank} bank, which has no inbox. "
                 "Ask the person to run `smb assess`, `smb merge` or `smb archive` themselves."
             )
-        return _told(outcome, answers)
+        return asker.told(outcome)
 
     def distil(self, transcript: str, path: str, answer: str | None) -> str:
         """Learn from a text, from one of this repository's logs or, with neither, from its current conversation."""
@@ -56,38 +56,52 @@ class Agent:
         log = None if transcript or (answer and not path) else _own_log(store, path)
         id_ = inbox.hand_in(store, self.name, transcript or None, answer, log)
         entry = next(entry for entry in inbox.waiting(store) if isinstance(entry, HandedIn) and entry.id == id_)
-        lines, waits = self._compile(store, entry)
-        if not waits:
-            Inbox(store.root).drop(entry)
+        # The question passes through the agent's client, so a denied skill's diff is for `smb review` alone.
+        session = inbox.open_handed_in(store, entry, Banks(self.folder))
+        result = session.run(asker := _Asker(self, inbox.source_of(entry)))
+        lines = [
+            *map(asker.told, result.outcomes),
+            *map(str, result.skipped),
+            *(f"Dropped {dropped}." for dropped in result.analysis.draft.dropped),
+        ]
+        if result.withheld:
+            lines.append(f"What is withheld {_WAITS}")
+        if session.candidates:
+            lines.append(f"A list of {plural(len(session.candidates), 'less certain candidate')} {_WAITS}")
         return "\n".join(lines) or "Nothing durable to learn, so nothing was proposed."
 
-    def _compile(self, store: Store, entry: HandedIn) -> tuple[list[str], bool]:
-        """What to tell the agent, and whether the person has more to decide."""
-        analysis = study_for(store, *inbox.unpack(entry), force=True)
-        compilation = compilation_for(store, analysis)
-        # The question passes through the agent's client, so a denied skill's diff is for `smb review` alone.
-        plan = screened(compilation.plan(analysis.draft.lessons), Banks(self.folder), store)
-        shown, answers = [proposal.change for proposal in plan.proposals], dict[str, bool | None]()
-        remarks = [inbox.source_of(entry)]
-        outcomes = list(submit(shown, store, lambda review: self._decide(review, remarks, answers), strict=True))
-        lines = [
-            *(_told(outcome, answers) for outcome in outcomes),
-            *map(left_out, plan.skipped),
-            *(f"Dropped {dropped}." for dropped in analysis.draft.dropped),
-        ]
-        if held := any(isinstance(skipped, HeldBack) for skipped in plan.skipped):
-            lines.append(f"What is withheld {_WAITS}")
-        if unsure := compilation.unsettled(analysis.draft.candidates):
-            lines.append(f"A list of {plural(len(unsure), 'less certain candidate')} {_WAITS}")
-        return lines, bool(held or unsure) or any(_is_open(outcome, answers) for outcome in outcomes)
 
-    def _decide(self, review: Review, remarks: Sequence[str], answers: dict[str, bool | None]) -> bool:
+class _Asker(Reviewer):
+    """Puts each change to the person through the agent's client, and words the outcome for the agent."""
+
+    waits = True
+
+    def __init__(self, agent: Agent, *remarks: str) -> None:
+        self._agent, self._remarks = agent, remarks
+        self._answers: dict[str, bool | None] = {}
+
+    def decide(self, review: Review, proposal: Proposal) -> Answer:
         if review.blocked:
-            return False
+            return "skip"
         change = review.change
-        heading = "\n".join([f"An agent ({self.name}) proposes a change to {change.name}.", change.reason, *remarks])
-        answers[change.name] = self.ask(printable(f"{heading}\n\n{change.diff()}\n{_findings(review)}"))
-        return answers[change.name] is True
+        opening = f"An agent ({self._agent.name}) proposes a change to {change.name}."
+        heading = "\n".join([opening, change.reason, *self._remarks, *proposal.notes, *map(str, proposal.pairs)])
+        answer = self._agent.ask(printable(f"{heading}\n\n{change.diff()}\n{_findings(review)}"))
+        self._answers[change.name] = answer
+        return "skip" if answer is None else "yes" if answer else "no"
+
+    def is_open(self, outcome: Outcome) -> bool:
+        return not outcome.review.blocked and self._answers[outcome.review.change.name] is None
+
+    def told(self, outcome: Outcome) -> str:
+        name = outcome.review.change.name
+        if outcome.review.blocked:
+            return f"The validator blocked the change to {name}, so nothing was written.\n{_findings(outcome.review)}"
+        if outcome.written:
+            return f"The person approved the change to {name}, and it is committed."
+        if self.is_open(outcome):
+            return f"The change to {name} {_WAITS}"
+        return f"The person declined the change to {name}. Do not propose it again."
 
 
 def close_own_note(folder: Path, id_: str) -> Json:
@@ -110,18 +124,3 @@ def _own_log(store: Store, path: str) -> str:
 
 def _findings(review: Review) -> str:
     return render_text(review.reports, colour=False) if review.reports else ""
-
-
-def _is_open(outcome: Outcome, answers: dict[str, bool | None]) -> bool:
-    return not outcome.review.blocked and answers[outcome.review.change.name] is None
-
-
-def _told(outcome: Outcome, answers: dict[str, bool | None]) -> str:
-    name = outcome.review.change.name
-    if outcome.review.blocked:
-        return f"The validator blocked the change to {name}, so nothing was written.\n{_findings(outcome.review)}"
-    if outcome.written:
-        return f"The person approved the change to {name}, and it is committed."
-    if _is_open(outcome, answers):
-        return f"The change to {name} {_WAITS}"
-    return f"The person declined the change to {name}. Do not propose it again."

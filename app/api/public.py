@@ -6,31 +6,29 @@ import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from skillbank.api.compile.drafts import compilation_for, screened, study_for
+from skillbank.api.compile.drafting import analyse_in, answer_drafter
 from skillbank.api.compile.inputs import StrPath, read_inputs
+from skillbank.api.compile.session import Answer, CompileSession, Reviewer
 from skillbank.api.govern import actions
+from skillbank.api.proposal import Proposal, put
 from skillbank.api.recall import queries
-from skillbank.api.shapes import Json, change_json, compilation_json, inspection_json, outcome_json
+from skillbank.api.shapes import Json, change_json, compilation_json, inspection_json, outcome_json, pair_json
 from skillbank.api.skill_lookup import Banks
-from skillbank.bank.door import Decide, submit
+from skillbank.bank.review import Review
 from skillbank.bank.store import Store
 from skillbank.bank.validation import validate_paths
-from skillbank.compiler.analysis import study
-from skillbank.compiler.drafters.model.drafter import AnswerDrafter
 from skillbank.compiler.transcripts.dialogue import Dialogue
 from skillbank.core.names import require_skill_name
-from skillbank.core.places import find_root
-from skillbank.core.settings import load_settings
 from skillbank.router.recall import DEFAULT_BUDGET
 from skillbank.validator.reporters import render_json
 
-Approve = bool | Callable[[Json], bool]
-"""True, False for a dry run, or a function that is shown each change and answers."""
+Approve = bool | Callable[[Json], bool | None]
+"""True, False for a dry run, or a function that is shown each change: True approves, False rejects, None leaves it."""
 
 
 def inspect(*files: StrPath) -> list[Json]:
     """The turns, triggers and lessons of each conversation, by the local drafter. Writes nothing."""
-    analysis = study(_dialogues(files), load_settings(find_root(Path.cwd())).triggers, {})
+    analysis = analyse_in(Path.cwd(), _dialogues(files))
     return [inspection_json(analysed, analysis) for analysed in analysis.conversations]
 
 
@@ -47,20 +45,22 @@ class Bank:
         self._store = Store.open(Path(path))
 
     def compile(
-        self, *files: StrPath, approve: Approve = False, name: str | None = None, answer: str | None = None
+        self,
+        *files: StrPath,
+        approve: Approve = False,
+        name: str | None = None,
+        answer: str | None = None,
+        force: bool = False,
     ) -> Json:
         """Draft skills from transcripts, validate them, and commit those that are approved.
 
-        `answer` is a model's reply to `smb prompt`; without one the local drafter drafts.
+        `answer` is a model's reply to `smb prompt`; without one the local drafter drafts. `force` drafts even if no
+        trigger fired, and offers rejected lessons again.
         """
         name = None if name is None else require_skill_name(name)
-        drafter = None if answer is None else AnswerDrafter({"answer": answer})
-        analysis = study_for(self._store, _dialogues(files), drafter)
-        plan = compilation_for(self._store, analysis, name).plan(analysis.draft.lessons)
-        plan = screened(plan, Banks(self._store.root), self._store)
-        changes = [proposal.change for proposal in plan.proposals]
-        outcomes = list(submit(changes, self._store, _decide(approve), dry_run=approve is False, strict=True))
-        return compilation_json(analysis.conversations, outcomes, plan.skipped)
+        drafter = None if answer is None else answer_drafter({"answer": answer})
+        session = CompileSession.start(self._store, _dialogues(files), drafter, Banks(self._store.root), name, force)
+        return compilation_json([session.run(_Caller(approve), dry_run=approve is False)])
 
     def skills(self) -> list[Json]:
         """The skills of the project and of the user's own banks, as `smb list --json` gives them."""
@@ -75,11 +75,18 @@ class Bank:
 
     def assess(self, name: str, verdict: str | int) -> Json:
         """Commit to the ledger that a skill was `accepted`, `ignored` or `corrected`, or a rating from 0 to 100."""
-        return outcome_json(actions.put(actions.assess(Banks(self._store.root), name, verdict), _decide(True)))
+        return outcome_json(put(actions.assess(Banks(self._store.root), name, verdict), lambda _: True))
 
 
-def _decide(approve: Approve) -> Decide:
-    return lambda review: bool(approve(change_json(review)) if callable(approve) else approve)
+class _Caller(Reviewer):
+    def __init__(self, approve: Approve) -> None:
+        self._approve, self.waits = approve, callable(approve)
+
+    def decide(self, review: Review, proposal: Proposal) -> Answer:
+        if not callable(self._approve):
+            return "yes" if self._approve else "skip"
+        answer = self._approve({**change_json(review), "pairs": list(map(pair_json, proposal.pairs))})
+        return "yes" if answer else "no" if answer is False and not review.blocked else "skip"
 
 
 def _dialogues(files: Sequence[StrPath]) -> list[Dialogue]:

@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING, Any
 from skillbank.core.lesson import Lesson
 
 if TYPE_CHECKING:
-    from skillbank.bank.door import Outcome, Review
+    from skillbank.api.compile.session import Result
+    from skillbank.bank.review import Outcome, Review
     from skillbank.compiler.analysis import AnalysedConversation, Analysis
-    from skillbank.compiler.placement import Skipped
+    from skillbank.core.pair import Pair
 
 Json = dict[str, Any]
 
 
-def inspection_json(analysed: "AnalysedConversation", study: "Analysis") -> Json:
+def inspection_json(analysed: "AnalysedConversation", analysis: "Analysis") -> Json:
     dialogue = analysed.dialogue
     return {
         "file": dialogue.file,
@@ -23,8 +24,8 @@ def inspection_json(analysed: "AnalysedConversation", study: "Analysis") -> Json
         "compacted": bool(dialogue.compactions),
         "human_turns": [{"n": t.n, "text": t.text, "correction": t.n in analysed.corrections} for t in dialogue.turns],
         "triggers": _triggers_json(analysed),
-        "lessons": [_lesson_json(lesson) for lesson in analysed.own(study.draft.lessons)],
-        "candidates": [_lesson_json(lesson) for lesson in analysed.own(study.draft.candidates)],
+        "lessons": [_lesson_json(lesson) for lesson in analysed.own(analysis.draft.lessons)],
+        "candidates": [_lesson_json(lesson) for lesson in analysed.own(analysis.draft.candidates)],
     }
 
 
@@ -45,14 +46,19 @@ def outcome_json(outcome: "Outcome") -> Json:
     return change_json(outcome.review, outcome.written.commit if outcome.written else None)
 
 
-def compilation_json(
-    conversations: Sequence["AnalysedConversation"], outcomes: Sequence["Outcome"], skipped: Sequence["Skipped"]
-) -> Json:
+def compilation_json(results: Sequence["Result"], others: Sequence["Outcome"] = ()) -> Json:
+    conversations = [analysed for result in results for analysed in result.analysis.conversations]
+    outcomes = [*others, *(outcome for result in results for outcome in result.outcomes)]
     return {
-        "triggers": [{**t, "file": r.dialogue.file} for r in conversations for t in _triggers_json(r)],
+        "triggers": [{**t, "file": each.dialogue.file} for each in conversations for t in _triggers_json(each)],
         "changes": [outcome_json(outcome) for outcome in outcomes],
-        "skipped": [{"text": entry.lesson.text, "why": entry.why} for entry in skipped],
+        "skipped": [{"text": each.lesson.text, "why": each.why} for result in results for each in result.skipped],
+        "pairs": [pair_json(pair) for result in results for pair in result.pairs],
     }
+
+
+def pair_json(pair: "Pair") -> Json:
+    return {"new": pair.new, "old": pair.old, "where": pair.where, "choice": pair.choice, "by": pair.by}
 
 
 def _triggers_json(analysed: "AnalysedConversation") -> list[Json]:
@@ -60,7 +66,7 @@ def _triggers_json(analysed: "AnalysedConversation") -> list[Json]:
 
 
 def _lesson_json(lesson: Lesson) -> Json:
-    details = {"reason": lesson.reason, "gotcha": lesson.gotcha, "template": lesson.template}
+    details = {"reason": lesson.reason, "gotcha": lesson.gotcha, "template": lesson.template, "doubt": lesson.doubt}
     return {
         "text": lesson.text,
         "turns": sorted({source.turn for source in lesson.sources}),

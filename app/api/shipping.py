@@ -1,13 +1,11 @@
-"""Export, import and evals."""
+"""Export and evals."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
-from skillbank.api.compile.drafts import skills_for_model
-from skillbank.api.shapes import Json, outcome_json
-from skillbank.bank.door import Outcome, Review, submit_as_one
+from skillbank.api.compile.drafting import skills_for_model
+from skillbank.api.shapes import Json
 from skillbank.bank.store import Store
 from skillbank.core.change import skill_folder, within
 from skillbank.core.errors import InputError
@@ -17,9 +15,7 @@ from skillbank.models.model import Model
 from skillbank.ship import archive, runner
 from skillbank.ship.cases import eval_cases
 from skillbank.ship.export import Export, Target, build_export
-from skillbank.ship.importing import ImportPlan, OnClash, import_subject, plan_import
 from skillbank.ship.manifest import json_file
-from skillbank.ship.sources import read_source
 from skillbank.validator.reporters import finding_json
 
 
@@ -46,36 +42,6 @@ def export_json(export: Export) -> Json:
         "findings": [finding_json(finding, report) for report in export.reports for finding in report.findings],
         "redacted": list(export.redacted),
         "notes": list(export.notes),
-    }
-
-
-@dataclass(frozen=True)
-class Import:
-    plan: ImportPlan
-    outcomes: Sequence[Outcome]
-
-
-def import_skills(
-    store: Store,
-    source: str,
-    decide: Callable[[Review], bool],
-    *,
-    names: Sequence[str] = (),
-    on_clash: OnClash = lambda _: None,
-    dry_run: bool = False,
-) -> Import:
-    """Put each new or changed skill to `decide`, and commit the approved ones together."""
-    plan = plan_import(read_source(source), store, names, on_clash)
-    return Import(plan, submit_as_one(plan.changes, store, decide, subject=import_subject, dry_run=dry_run))
-
-
-def import_json(done: Import) -> Json:
-    changes = [outcome_json(outcome) for outcome in done.outcomes]
-    return {
-        "changes": changes,
-        "unchanged": done.plan.unchanged,
-        "clashes": done.plan.clashes,
-        "notes": done.plan.notes,
     }
 
 

@@ -3,33 +3,44 @@
 import secrets
 from base64 import b64decode, b64encode
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from skillbank.api import shipping
-from skillbank.api.compile import sitting
-from skillbank.api.compile.drafts import study_for
-from skillbank.api.compile.inbox import waiting
-from skillbank.api.compile.mining import backlog
-from skillbank.api.compile.pending import Desk, Offer, saved_like
-from skillbank.api.compile.sitting import Sitting
+from skillbank.api.compile import inbox
+from skillbank.api.compile.draft_json import draft_json, drafted_by, model_for
+from skillbank.api.compile.inputs import read_uploads
+from skillbank.api.compile.mining import Miner, backlog, open_backlog
+from skillbank.api.compile.session import CompileSession
 from skillbank.api.govern import actions, overview, provenance, stats
+from skillbank.api.importing import propose_import
+from skillbank.api.pending import PendingChanges, saved_like
+from skillbank.api.proposal import Proposal, put
 from skillbank.api.recall import queries
-from skillbank.api.shapes import Json
+from skillbank.api.shapes import Json, pair_json
 from skillbank.api.skill_lookup import Banks
-from skillbank.bank.commit import moved_paths
-from skillbank.bank.inbox import Entry, HandedIn, Inbox, Noted, Proposed
+from skillbank.bank.inbox import Entry, HandedIn, Noted
 from skillbank.bank.store import Store
-from skillbank.compiler.transcripts.dialogue import to_dialogues
-from skillbank.compiler.transcripts.read import read_bytes
 from skillbank.core.errors import InputError
-from skillbank.ship.importing import Choice, import_subject, plan_import
-from skillbank.ship.sources import read_source
+from skillbank.core.pair import Choice, Choose, Pair
+from skillbank.models.model import Model
+from skillbank.ship.importing import Choice as OnClash
 from skillbank.web.markdown import tree
 
 MAX_UPLOAD = 50_000_000
 """Bytes, for all the files of one call."""
 _LIT = 16
+
+Choices = dict[str, Choice] | None
+"""The person's answer on each pair of rules, by the pair's id."""
+
+
+@dataclass(frozen=True)
+class _Draft:
+    session: CompileSession
+    warnings: Sequence[str]
+    model: Model | None
+    """The one that the page told of, which is the only one that it may send to."""
 
 
 @dataclass
@@ -38,8 +49,8 @@ class Calls:
 
     _folder: Path
     _clearance: bool = False
-    _desk: Desk = field(default_factory=Desk)
-    _sittings: dict[str, Sitting] = field(default_factory=dict)
+    _pending: PendingChanges = field(default_factory=PendingChanges)
+    _drafts: dict[str, _Draft] = field(default_factory=dict)
 
     def about(self) -> Json:
         return {"project": self._store.repository.name, "max_upload": MAX_UPLOAD}
@@ -76,22 +87,27 @@ class Calls:
 
     def draft(self, files: dict[str, str]) -> Json:
         """`files` are base64, by their names. The local drafter drafts."""
-        transcripts = [read_bytes(b64decode(data), name) for name, data in files.items()]
-        warnings = [warning for transcript in transcripts for warning in transcript.warnings]
-        return self._seat(Sitting(self._store, study_for(self._store, to_dialogues(transcripts)), warnings))
+        inputs = read_uploads({name: b64decode(data) for name, data in files.items()})
+        return self._open(CompileSession.start(self._store, inputs.dialogues, None, self._banks), inputs.warnings)
 
     def draft_by_model(self, draft: str) -> Json:
-        return self._seat(self._sitting(draft).by_model())
+        local = self._draft(draft)
+        return self._open(drafted_by(local.model, local.session), local.warnings)
 
-    def plan(self, draft: str, ticked: list[int]) -> Json:
-        offers, notes = self._sitting(draft).offers(self._banks, ticked)
-        return {"changes": self._desk.show(self._banks, self._store, offers, drafted=True), "notes": notes}
+    def plan(self, draft: str, ticked: list[int], choices: Choices = None) -> Json:
+        session = self._draft(draft).session
+        listed = [*session.lessons, *session.candidates]
+        plan = session.plan([each for number, each in enumerate(listed) if number in ticked], _chosen(choices))
+        session.leave_unticked([each for number, each in enumerate(listed) if number not in ticked])
+        changes = [{"name": name, "withheld": reason} for name, reason in plan.withheld.items()]
+        changes += self._pending.show_compiled(session, plan.proposals)
+        return {"changes": changes, "notes": list(map(str, plan.skipped)), "pairs": _pairs_json(plan.pairs)}
 
     def dismiss(self, draft: str) -> None:
-        self._sitting(draft).close()
+        self._draft(draft).session.dismiss()
 
     def inbox(self) -> Json:
-        entries = waiting(self._store)
+        entries = inbox.waiting(self._store)
         return {
             "noted": sum(isinstance(entry, Noted) for entry in entries),
             "lessons": len(backlog(self._store)),
@@ -103,37 +119,38 @@ class Calls:
         }
 
     def open_noted(self) -> Json:
-        return self._seat(sitting.noted(self._store))
+        """Read the conversations that hooks noted, with the local drafter, and offer all that awaits a decision."""
+        store, warnings = self._store, list[str]()
+        logs = inbox.noted_logs(store, [entry for entry in inbox.waiting(store) if isinstance(entry, Noted)])
+        miner = Miner(store)
+        list(miner.mine(miner.unread({log for log in logs.values() if log}), warnings.append))
+        warnings += inbox.close_noted(store, logs)
+        return self._open(open_backlog(store, backlog(store), self._banks), warnings)
 
     def open_entry(self, id: str) -> Json:
         entry, store = self._entry(id), self._store
         if isinstance(entry, HandedIn):
-            return self._seat(sitting.handed_in(store, entry))
-        if not isinstance(entry, Proposed):
-            raise InputError("This entry is damaged, or was written by a newer smb. Drop it.")
-        if moved := moved_paths(entry.change, store):
-            raise InputError(f"This proposal is stale: {min(moved)} has changed since. Drop it.")
-        notes = [f"Proposed by an agent: {entry.origin}"]
-        offer = Offer(entry.change, notes, answered=lambda _: Inbox(store.root).drop(entry))
-        return {"changes": self._desk.show(self._banks, store, [offer])}
+            return self._open(inbox.open_handed_in(store, entry, self._banks), [inbox.source_of(entry)])
+        proposal = inbox.open_proposed(store, entry)
+        return {"changes": self._pending.show(self._banks, [proposal], lambda: inbox.drop(store, entry))}
 
     def drop_entry(self, id: str) -> None:
-        Inbox(self._store.root).drop(self._entry(id))
+        inbox.drop(self._store, self._entry(id))
 
     def assess(self, name: str, verdict: str, note: str = "", words: Sequence[str] = ()) -> str:
         """As on the command line, an assessment is not asked about twice."""
         self._banks.skill(name)
-        prepared = actions.assess(self._banks, name, verdict, note, words=words)
-        return actions.put(prepared, lambda _: True).review.change.reason
+        proposal = actions.assess(self._banks, name, verdict, note, words=words)
+        return put(proposal, lambda _: True).review.change.reason
 
     def archive(self, name: str, note: str = "") -> Json:
         return self._offer(actions.archive(self._banks, name, note))
 
-    def restore(self, name: str) -> Json:
-        return self._offer(actions.restore(self._banks, name))
+    def restore(self, name: str, choices: Choices = None) -> Json:
+        return self._offer(actions.restore(self._banks, name, _chosen(choices)))
 
-    def merge(self, source: str, target: str) -> Json:
-        return self._offer(actions.merge(self._banks, source, target))
+    def merge(self, source: str, target: str, choices: Choices = None) -> Json:
+        return self._offer(actions.merge(self._banks, source, target, _chosen(choices)))
 
     def edit_skill(self, name: str, was: str, text: str) -> Json:
         banks = self._banks
@@ -142,21 +159,20 @@ class Calls:
             raise InputError(f"{name} has changed since this page showed it. Copy your edit, and reload.")
         return self._offer(actions.edit(banks, skill, saved_like(skill.document.data, text)))
 
-    def import_source(self, source: str, on_clash: Choice | None) -> Json:
-        store = self._store
-        plan = plan_import(read_source(source), store, (), lambda _: on_clash)
-        offers = [Offer(replace(change, subject=import_subject([change]))) for change in plan.changes]
+    def import_source(self, source: str, on_clash: OnClash | None, choices: Choices = None) -> Json:
+        proposed = propose_import(self._store, source, (), lambda _: on_clash, _chosen(choices))
+        plan = proposed.plan
         clashes = [f"Your own {name} differs. Choose what to do where a name is taken." for name in plan.clashes]
         same = [f"Nothing new in {', '.join(plan.unchanged)}."] if plan.unchanged else []
-        return {"changes": self._desk.show(self._banks, store, offers), "notes": [*plan.notes, *clashes, *same]}
+        return {**self._offer(*proposed.proposals), "notes": [*plan.notes, *clashes, *same]}
 
-    def import_zip(self, name: str, data: str, on_clash: Choice | None) -> Json:
+    def import_zip(self, name: str, data: str, on_clash: OnClash | None, choices: Choices = None) -> Json:
         # A source is known again by its path, so each upload of one name gets the same.
         file = self._store.repository.state_dir / "uploads" / Path(name).name
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(b64decode(data))
         try:
-            return self.import_source(str(file), on_clash)
+            return self.import_source(str(file), on_clash, choices)
         finally:
             file.unlink()
 
@@ -165,13 +181,13 @@ class Calls:
         return {**shipping.export_json(export), "zip": None if export.blocked else b64encode(export.zip()).decode()}
 
     def edit(self, digest: str, text: str) -> Json:
-        return self._desk.edit(self._banks, digest, text)
+        return self._pending.edit(digest, text)
 
     def approve(self, digest: str) -> Json:
-        return self._desk.approve(digest)
+        return self._pending.approve(digest)
 
     def reject(self, digest: str) -> None:
-        self._desk.reject(digest)
+        self._pending.reject(digest)
 
     @property
     def _banks(self) -> Banks:
@@ -181,22 +197,31 @@ class Calls:
     def _store(self) -> Store:
         return Store.open(self._folder)
 
-    def _offer(self, prepared: actions.Prepared) -> Json:
-        return {"changes": self._desk.show(self._banks, prepared.store, [Offer(prepared.change, prepared.notes)])}
+    def _offer(self, *proposals: Proposal) -> Json:
+        pairs = [pair for proposal in proposals for pair in proposal.pairs]
+        return {"changes": self._pending.show(self._banks, proposals), "pairs": _pairs_json(pairs)}
 
-    def _seat(self, seated: Sitting) -> Json:
+    def _open(self, session: CompileSession, warnings: Sequence[str]) -> Json:
         """Only the latest draft is kept, since one holds whole transcripts."""
-        key = secrets.token_hex(8)
-        self._sittings = {key: seated}
-        return {"draft": key, **seated.json()}
+        key, model = secrets.token_hex(8), model_for(session)
+        self._drafts = {key: _Draft(session, warnings, model)}
+        return {"draft": key, **draft_json(session, warnings, model)}
 
-    def _sitting(self, key: str) -> Sitting:
-        if key not in self._sittings:
+    def _draft(self, key: str) -> _Draft:
+        if key not in self._drafts:
             raise InputError("A newer draft has taken the place of this one. Read the transcript again.")
-        return self._sittings[key]
+        return self._drafts[key]
 
     def _entry(self, id: str) -> Entry:
-        for entry in waiting(self._store):
+        for entry in inbox.waiting(self._store):
             if entry.id == id:
                 return entry
         raise InputError("That is no longer in the inbox.")
+
+
+def _chosen(choices: Choices) -> Choose:
+    return lambda pair: (choices or {}).get(pair.id)
+
+
+def _pairs_json(pairs: Sequence[Pair]) -> list[Json]:
+    return [{**pair_json(pair), "id": pair.id, "options": pair.options, "text": str(pair)} for pair in pairs]

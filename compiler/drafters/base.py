@@ -8,6 +8,9 @@ from skillbank.compiler.transcripts.dialogue import Dialogue
 from skillbank.core.document import SkillDocument
 from skillbank.core.lesson import Lesson
 
+LIKELY = 0.3
+"""A candidate with this confidence becomes sure by being said again. Chores stay below, however often they come."""
+
 
 @dataclass(frozen=True)
 class Routing:
@@ -28,6 +31,8 @@ class Draft:
     """By skill name, where the drafter wrote its own."""
     dropped: tuple[str, ...] = ()
     """For each lesson that was thrown out, which and why."""
+    withdrawn: tuple[Lesson, ...] = ()
+    """Those that a later lesson of the same conversation plainly withdraws."""
 
 
 class Drafter(Protocol):

@@ -1,22 +1,17 @@
 """The lessons of many conversations, read on any day, gathered and ranked by how often they recur."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from skillbank.compiler.analysis import Analysis
-from skillbank.compiler.drafters.base import Draft
-from skillbank.compiler.drafters.local.drafter import is_usable
-from skillbank.compiler.drafters.local.repeats import LIKELY
-from skillbank.compiler.meaning.relations import relate
+from skillbank.compiler.analysis import Analysis, Trigger
+from skillbank.compiler.compare.likeness import Lookalikes, reads_like
+from skillbank.compiler.drafters.base import LIKELY, Draft
+from skillbank.compiler.items import whole_text
 from skillbank.compiler.mining.findings import Findings
-from skillbank.compiler.triggers import Trigger
 from skillbank.core.evidence import digest_of
-from skillbank.core.lesson import Lesson
-from skillbank.core.words import terms
-
-_COMPARISONS = 4
+from skillbank.core.lesson import FOR_THE_TASK, Lesson
+from skillbank.core.rule_key import rule_key
 
 
 @dataclass(frozen=True)
@@ -36,16 +31,16 @@ class Saying:
 
 @dataclass(frozen=True, eq=False)
 class Recurrence:
-    """The sayings of one thing, clearest first."""
+    """The sayings of one thing in the same words, clearest first."""
 
     sayings: Sequence[Saying]
     repetition_turns: int
+    alike: list[Saying]
+    """Less clear ones in other words. They count as repetition, and stay lessons of their own."""
 
     @cached_property
     def counted(self) -> list[Saying]:
-        """SpecStory saves again what the agents' own logs hold, so only the fuller of the two records counts."""
-        saved = [saying for saying in self.sayings if saying.where.format == "specstory"]
-        return max([saying for saying in self.sayings if saying.where.format != "specstory"], saved, key=len)
+        return _without_copies(self.sayings)
 
     @cached_property
     def lesson(self) -> Lesson:
@@ -54,13 +49,13 @@ class Recurrence:
 
     @property
     def conversations(self) -> int:
-        return len({saying.where for saying in self.counted})
+        return len({saying.where for saying in _without_copies([*self.sayings, *self.alike])})
 
     @property
     def times(self) -> int:
         """The turns of a procedure are its steps, not one thing said again."""
-        turns = {(source.transcript, source.turn, source.said) for source in self.lesson.sources}
-        return self.conversations if self.lesson.steps else len(turns)
+        sources = (source for each in _without_copies([*self.sayings, *self.alike]) for source in each.lesson.sources)
+        return self.conversations if self.lesson.steps else len({(s.transcript, s.turn, s.said) for s in sources})
 
     @property
     def repeated(self) -> bool:
@@ -68,7 +63,7 @@ class Recurrence:
 
     @property
     def sure(self) -> bool:
-        return self.counted[0].sure or (self.repeated and is_usable(self.lesson))
+        return self.counted[0].sure or (self.repeated and self.lesson.doubt in (None, FOR_THE_TASK))
 
     @property
     def keys(self) -> set[str]:
@@ -77,24 +72,24 @@ class Recurrence:
 
 def rank(findings: Iterable[Findings], repetition_turns: int) -> list[Recurrence]:
     sayings = [Saying(lesson, f, lesson in f.lessons) for f in findings for lesson in (*f.lessons, *f.candidates)]
-    groups: list[list[Saying]] = []
-    index: defaultdict[str, list[int]] = defaultdict(list)
+    groups: dict[str, list[Saying]] = {}
     for saying in sorted(sayings, key=lambda saying: (not saying.sure, -saying.lesson.confidence)):
-        words = sorted(terms(saying.lesson.text)) or [saying.lesson.text]
-        near = (groups[n] for n, _ in Counter(n for word in words for n in index[word]).most_common(_COMPARISONS))
-        if group := next((group for group in near if _restates(saying.lesson, group[0].lesson)), None):
-            group.append(saying)
+        groups.setdefault(rule_key(whole_text(saying.lesson)), []).append(saying)
+    found = [Recurrence(group, repetition_turns, []) for group in groups.values()]
+    clearer: Lookalikes[Recurrence] = Lookalikes()
+    # A rule implies many chores, and a request for one is not the rule said again.
+    for each in (each for each in found if each.lesson.confidence >= LIKELY and not each.lesson.steps):
+        text = each.lesson.text
+        if first := next((other for other in clearer.near(text) if reads_like(text, other.lesson.text)), None):
+            first.alike.extend(each.sayings)
         else:
-            for word in words:
-                index[word].append(len(groups))
-            groups.append([saying])
-    found = (Recurrence(group, repetition_turns) for group in groups)
+            clearer.add(text, each)
     # A chore recurs too, so among what is unlike a rule the count decides nothing.
     return sorted(found, key=lambda r: (not r.sure, -r.conversations * (r.lesson.confidence >= LIKELY)))
 
 
-def as_study(ranked: Sequence[Recurrence]) -> Analysis:
-    """What a compilation takes."""
+def as_analysis(ranked: Sequence[Recurrence]) -> Analysis:
+    """The backlog in the shape that `analyse` gives."""
     triggers: dict[Findings, list[Trigger]] = {saying.where: [] for each in ranked for saying in each.counted}
     for each in ranked:
         for saying in each.counted if each.repeated and each.conversations > 1 else ():
@@ -107,11 +102,10 @@ def as_study(ranked: Sequence[Recurrence]) -> Analysis:
         routing={name: routing for where in oldest_first for name, routing in where.routing.items()},
     )
     drafters = ", ".join(sorted({name for where in triggers for name in where.drafter.split(", ")}))
-    return Analysis([where.reading(triggers[where]) for where in oldest_first], draft, drafters, due=True)
+    return Analysis([where.conversation(triggers[where]) for where in oldest_first], draft, drafters, due=True)
 
 
-def _restates(new: Lesson, old: Lesson) -> bool:
-    if (new.steps, new.template) != (old.steps, old.template):
-        return False
-    # A rule implies many chores, and a request for one is not the rule said again.
-    return (new.confidence >= LIKELY or terms(new.text) == terms(old.text)) and relate(new.text, old.text) == "same"
+def _without_copies(sayings: Sequence[Saying]) -> list[Saying]:
+    """SpecStory saves again what the agents' own logs hold, so only the fuller of the two records counts."""
+    saved = [saying for saying in sayings if saying.where.format == "specstory"]
+    return max([saying for saying in sayings if saying.where.format != "specstory"], saved, key=len)

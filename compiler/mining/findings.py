@@ -3,14 +3,14 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
 from typing import Any
 
-from skillbank.compiler.analysis import AnalysedConversation, Analysis
+from skillbank.compiler.analysis import AnalysedConversation, Analysis, Trigger
 from skillbank.compiler.drafters.base import Routing
 from skillbank.compiler.transcripts.conversation import Conversation
 from skillbank.compiler.transcripts.dialogue import Dialogue, Turn
-from skillbank.compiler.triggers import Trigger
-from skillbank.core.lesson import Lesson, Source, Step
+from skillbank.core.lesson import REWORDED, Lesson, Source, Step
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +30,9 @@ class Findings:
     routing: Mapping[str, Routing]
 
     @classmethod
-    def of(cls, analysed: AnalysedConversation, study: Analysis, changed: float) -> "Findings":
+    def of(cls, analysed: AnalysedConversation, analysis: Analysis, changed: float) -> "Findings":
         dialogue = analysed.dialogue
-        lessons, candidates = _said_in(dialogue, study.draft.lessons), _said_in(dialogue, study.draft.candidates)
+        lessons, candidates = _said_in(dialogue, analysis.draft.lessons), _said_in(dialogue, analysis.draft.candidates)
         skills = {lesson.skill for lesson in lessons + candidates}
         return cls(
             file=dialogue.file,
@@ -42,11 +42,11 @@ class Findings:
             digest=dialogue.digest,
             turns=len(dialogue.turns),
             tokens=dialogue.tokens,
-            drafter=study.drafter,
+            drafter=analysis.drafter,
             triggers=analysed.triggers,
             lessons=lessons,
             candidates=candidates,
-            routing={name: routing for name, routing in study.draft.routing.items() if name in skills},
+            routing={name: routing for name, routing in analysis.draft.routing.items() if name in skills},
         )
 
     def keeping(self, earlier: "Findings") -> "Findings":
@@ -64,11 +64,13 @@ class Findings:
             drafter=", ".join(sorted({*earlier.drafter.split(", "), self.drafter})),
         )
 
-    def reading(self, more: Sequence[Trigger]) -> AnalysedConversation:
-        """With no words in it: a compilation needs only to tell where its lessons came from."""
+    def conversation(self, more: Sequence[Trigger]) -> AnalysedConversation:
+        """With no words in it: a plan needs only to tell where its lessons came from."""
         turns = tuple(Turn(n, "") for n in range(1, self.turns + 1))
         dialogue = Dialogue(self.file, Conversation(self.format, (), self.agent), turns, self.digest, self.tokens, ())
-        return AnalysedConversation(dialogue, [*self.triggers, *more], frozenset())
+        return AnalysedConversation(
+            dialogue, [*self.triggers, *more], frozenset(), datetime.fromtimestamp(self.changed, UTC)
+        )
 
 
 def dump_findings(findings: Sequence[Findings]) -> str:
@@ -90,7 +92,9 @@ def _findings(fields: dict[str, Any]) -> Findings:
     fields["triggers"] = [Trigger(each["kind"], tuple(each["turns"]), each["detail"]) for each in fields["triggers"]]
     fields["routing"] = {name: Routing(**r | {"when": tuple(r["when"])}) for name, r in fields["routing"].items()}
     for key in ("lessons", "candidates"):
-        fields[key] = [_lesson(lesson) for lesson in fields[key]]
+        # A candidate that was stored with no `doubt` field was never checked, so repetition must not make it sure.
+        unchecked = {"doubt": REWORDED} if key == "candidates" else {}
+        fields[key] = [_lesson(unchecked | lesson) for lesson in fields[key]]
     return Findings(**fields)
 
 

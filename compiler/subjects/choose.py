@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from skillbank.core.tables import read_table
 from skillbank.core.words import stem, words
 
-_FALLBACK = "project-conventions"
+GENERAL = "project-conventions"
+"""The subject of a rule that has no other."""
 _WEIGHTS = {"strong": 3.0, "weak": 1.0, "foreign": 2.5}
 _LATE_DISCOUNT = 0.4
 _LONGEST_CUE = 4
@@ -31,6 +32,7 @@ SUBJECTS: Mapping[str, Subject] = {
 }
 
 
+@lru_cache(maxsize=1 << 15)
 def subject_of(text: str) -> Subject:
     """The subject whose cues weigh most. A rule names its topic before its reason, so early words count for more."""
     scores: defaultdict[str, float] = defaultdict(float)
@@ -38,7 +40,7 @@ def subject_of(text: str) -> Subject:
     for cue, position in _cues_in(found).items():
         for name, weight in _cues()[cue].items():
             scores[name] += weight * (1 - _LATE_DISCOUNT * position / len(found))
-    return SUBJECTS[max(scores, key=scores.__getitem__, default=_FALLBACK)]
+    return SUBJECTS[max(scores, key=scores.__getitem__, default=GENERAL)]
 
 
 def _cues_in(found: list[str]) -> dict[str, int]:

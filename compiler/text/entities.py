@@ -26,8 +26,12 @@ _DOTTED = re.compile(r"[\w*/\\@.-]*[\w*]\.([A-Za-z]\w*)")
 
 
 @cache
-def _listed(key: str) -> frozenset[str]:
+def listed(key: str) -> frozenset[str]:
     return frozenset(read_table("compiler.text", "entities")[key].split())
+
+
+def is_tool(word: str) -> bool:
+    return word in listed("tools") or (word in listed("programs") and word not in listed("also_words"))
 
 
 def entities(text: str) -> list[str]:
@@ -41,14 +45,9 @@ def entities(text: str) -> list[str]:
             found.setdefault(name.casefold(), name)
         else:
             for part in name.split("/"):
-                if part.lower() in _listed("tools"):
+                if is_tool(part.lower()):
                     found.setdefault(part.casefold(), part)
     return list(found.values())
-
-
-def is_literal(name: str, text: str) -> bool:
-    """Whether a name is a path, a command or an identifier, which no other spelling can stand for."""
-    return name.lower() not in _listed("tools") and (f"`{name}`" in text or not set(name).isdisjoint("/._"))
 
 
 def _inside_word(text: str, match: re.Match[str]) -> bool:
@@ -59,14 +58,14 @@ def _inside_word(text: str, match: re.Match[str]) -> bool:
 
 def _is_name(word: str, before: str) -> bool:
     lower = word.lower()
-    if lower in _listed("tools"):
+    if is_tool(lower):
         return True
-    if lower in _listed("also_words"):
+    if lower in listed("also_words"):
         capitalised_midway = word.istitle() and bool(re.search(r"[a-z,] $", before))
         return capitalised_midway or bool(re.search(r"\b(?:use|using|run|with) $", before, re.IGNORECASE))
     if dotted := _DOTTED.fullmatch(word):
         # "done.Then" and "fine.thanks" are sentences typed without a space.
-        return "/" in word or dotted[1].lower() in _listed("endings") or word.split(".")[0] in _listed("objects")
-    if "/" in word and word.split("/")[0] in _listed("folders"):
+        return "/" in word or dotted[1].lower() in listed("endings") or word.split(".")[0] in listed("objects")
+    if "/" in word and word.split("/")[0] in listed("folders"):
         return True
     return bool(_CODE.fullmatch(word))

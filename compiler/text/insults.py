@@ -14,7 +14,7 @@ _INSULT = re.compile(
           (?:{_NAME}|piece\ of\ \w+|fool|clown|muppet|donkey
           |{_ABUSE}(?:\ (?:bot|machine|ai|thing|robot|or\ what)|(?!\ (?:load|eval|init|cop))))
     | for\ (?:fuck|god|christ)'?s?\ sakes?|(?:what\ )?the\ (?:fuck|hell|heck)|(?:fuck|screw)\ (?:you|off|this)
-    | piece\ of\ (?:shit|crap|garbage)|god\ damn(?:\ it)?|damn\ it|jesus(?:\ christ)?
+    | piece\ of\ (?:shit|crap|garbage)|god\ damn(?:\ it)?|damn\ it|jesus\ christ|^jesus(?=[,.!])
     |wtf|ffs|stfu|jfc|bloody|stupid|idiotic|moronic
     | {_NAME}|{_SWEAR}|{_FILTH}
     | mierda|joder|idiota|est[uú]pid[oa]|imb[eé]cil|gilipollas|pendejo|porra|caralho|merda|burro|cazzo|kurwa
@@ -23,27 +23,35 @@ _INSULT = re.compile(
     )(?![\w/-]|\.\w)|他妈的|傻逼|白痴|蠢货|卧槽|馬鹿野郎|バカ野郎|ふざけんな|씨발|병신""",
     re.I | re.X,
 )
+MASK = "[…]"
+_PAUSE = r"[,;:.!?]"
+_INSULTS = f"(?x:(?:(?:{_INSULT.pattern})\\ ?)+)"
+# An insult with a pause on each side is no part of any clause. Neither is an exclamation at either end.
+_APART = re.compile(
+    rf"^(?:{_INSULTS}{_PAUSE}+ ?|(?:wtf|ffs|jfc) )+|(?:{_PAUSE}+ {_INSULTS}| (?:wtf|ffs|jfc))+(?={_PAUSE}*$)", re.I
+)
 # Where the sentence needs the word, a plain one stands in.
 _PLAIN_WORDS = (
     (re.compile(r"\b(?!fucking)(this|that|such|my|your|\w{2,20}ing) (?:bull)?(?:shit|crap)\b", re.I), r"\1 stuff"),
-    (
-        re.compile(rf"(\b(?:is|feel|looks?)(?: like)?|'s) (?:(?:{_SWEAR}) )?(?:{_FILTH}|stupid|idiotic)\b", re.I),
-        r"\1 bad",
-    ),
+    (re.compile(rf"(?<=\w )(?<!you )(?:{_FILTH}|stupid|idiotic|moronic)\b", re.I), "bad"),
     (re.compile(r"\bfuck(ed|ing)?(?= (?:up|with|around)\b)", re.I), r"mess\1"),
 )
 
 
-def without_insults(quote: str) -> str:
-    """The longest verbatim piece of `quote` that holds none."""
-    pieces = _INSULT.split(quote)
-    if len(pieces) == 1:
-        return quote
-    return max((piece.lstrip(" \t\r\n,;:!?").removeprefix(". ").rstrip(" \t\r\n,;:") for piece in pieces), key=len)
+def mask_insults(quote: str) -> str:
+    """The quote with a mark where each insult stood, so that the rest of it still says what was said."""
+    return _INSULT.sub(MASK, quote)
+
+
+def trim_insults(text: str) -> str:
+    """Less the insults that stand apart at either end, as in "you idiot, never push to main"."""
+    return _APART.sub("", text).strip() if _INSULT.search(text) else text
 
 
 def drop_insults(text: str) -> str:
-    """All of `text` but the insults, so that "never fucking push" keeps its "never"."""
+    """Less all of them. This takes words out of a clause, so a person must check the result."""
+    if not _INSULT.search(text):
+        return text
     for pattern, plain in _PLAIN_WORDS:
         text = pattern.sub(plain, text)
-    return " ".join(_INSULT.sub("", text).split())
+    return re.sub(r" ?, ,|^[, ]+| (?=[,.])", "", " ".join(_INSULT.sub("", text).split()))

@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from itertools import count, product
+from itertools import count
 from pathlib import PurePosixPath
 
 from skillbank.bank.stored_skill import ARCHIVE_FOLDER, StoredSkill
+from skillbank.compiler.compare.likeness import Lookalikes
 from skillbank.compiler.description import DESCRIPTION_TOKENS, with_keywords
 from skillbank.compiler.items import with_line
-from skillbank.compiler.meaning.relations import relate
 from skillbank.compiler.text.entities import entities
 from skillbank.compiler.upkeep.editing import described, is_generated, prose, with_document, without_items
+from skillbank.compiler.upkeep.pairs import meetings, rules_in, settle
 from skillbank.core.document import PINNED, SECTIONS, WHEN, Item, SkillDocument
 from skillbank.core.errors import InputError
 from skillbank.core.evidence import EVIDENCE_FOLDER, SCHEMA_FILE
 from skillbank.core.files import SKILL_FILE, File, Files
 from skillbank.core.names import title_of
+from skillbank.core.pair import Choose, Pair
+from skillbank.core.rule_key import rule_key
 from skillbank.core.text import one_line, squash
 from skillbank.core.tokens import estimate_tokens
 from skillbank.core.words import terms
@@ -27,32 +30,38 @@ _TITLE = re.compile(r"\A\s*# +(.*)\n")
 _USE = re.compile(r"\bUse (when .+)")
 
 
-def merged(source: StoredSkill, target: StoredSkill) -> tuple[dict[str, File], list[str]]:
-    """The target's files with all of the source in them, and what the person should know before they agree."""
+def merged(source: StoredSkill, target: StoredSkill, choose: Choose) -> tuple[dict[str, File], list[str], list[Pair]]:
+    """The target's files with all of the source in them, notes for the person, and the rules that look alike."""
     require_mergeable(source, target)
-    files, renamed = _joined_files(source, target)
-    text = source.document.text.replace("\r\n", "\n")
-    for old, new in renamed.items():
-        text = re.sub(rf"(?<![\w-]){re.escape(old)}(?![\w-])", new.replace("\\", r"\\"), text)
+    own = rules_in(target.folder, target.document)
+    held = {rule_key(rule.whole) for rule in own}
+    new = (rule for rule in rules_in(source.folder, source.document) if rule_key(rule.whole) not in held)
+    alike = meetings(new, Lookalikes((rule.text, rule) for rule in own))
+    settled, pairs = settle({source.folder: source.files, target.folder: target.files}, alike, choose)
+
+    files, renamed = _joined_files(source.name, settled[source.folder], settled[target.folder])
+    text = SkillDocument.of(settled[source.folder][SKILL_FILE]).text.replace("\r\n", "\n")
+    for old, name in renamed.items():
+        text = re.sub(rf"(?<![\w-]){re.escape(old)}(?![\w-])", name.replace("\\", r"\\"), text)
     theirs = SkillDocument(text)
-    document = _with_body(target.document, theirs, source.name)
+    document = _with_body(SkillDocument.of(files[SKILL_FILE]), theirs, source.name)
     description = _description(target.document.description, theirs)
     if not is_generated(theirs.description, source.files) and squash(theirs.description) not in squash(description):
         document = with_line(document, WHEN, one_line(theirs.description))
     generated = is_generated(target.document.description, target.files)
-    notes = [f"Both have a {old}, so that of {source.name} becomes {new}." for old, new in renamed.items()]
-    notes += _remarks(source, target)
-    return described(with_document(files, document), description, generated=generated), notes
+    notes = [f"Both have a {old}, so that of {source.name} becomes {name}." for old, name in renamed.items()]
+    notes += _lost_fields(source, target)
+    return described(with_document(files, document), description, generated=generated), notes, pairs
 
 
 def repeats(document: SkillDocument, item: Item, other: SkillDocument, held: Item) -> bool:
-    """Whether `held` makes `item` needless. What is nested in an item, or does not instruct, must match exactly."""
-    whole = document.source(item)
+    """Whether `held` makes `item` needless: it has the same words, under a heading that means the same."""
     if item.section == PINNED != held.section:
         return False
-    if whole.split() == other.source(held).split():
-        return True
-    return item.is_rule and held.is_rule and "\n" not in whole and relate(item.text, held.text) == "same"
+    # An author's own heading may be "Do" or "Don't".
+    is_same_list = item.section == held.section or {item.section, held.section} <= set(_LISTS)
+    is_same_kind = is_same_list and item.is_rule == held.is_rule
+    return is_same_kind and rule_key(document.whole_text(item)) == rule_key(other.whole_text(held))
 
 
 def spare_place(skill: StoredSkill) -> StoredSkill:
@@ -78,13 +87,13 @@ def require_mergeable(source: StoredSkill, target: StoredSkill) -> None:
             raise InputError(f"{source.name} has the {key} {theirs} and {target.name} does not. Make them agree first.")
 
 
-def _joined_files(source: StoredSkill, target: StoredSkill) -> tuple[dict[str, File], dict[str, str]]:
-    files, renamed = dict(target.files), {}
-    for path, file in source.files.items():
+def _joined_files(name: str, source: Files, target: Files) -> tuple[dict[str, File], dict[str, str]]:
+    files, renamed = dict(target), {}
+    for path, file in source.items():
         place = PurePosixPath(path)
         if path not in (SKILL_FILE, SCHEMA_FILE):
             while files.get(str(place), file) != file and not path.startswith(EVIDENCE_FOLDER):
-                place = place.with_name(f"{source.name}-{place.name}")
+                place = place.with_name(f"{name}-{place.name}")
                 renamed[path] = str(place)
         files.setdefault(str(place), file)
     return files, renamed
@@ -102,11 +111,15 @@ def _with_body(document: SkillDocument, theirs: SkillDocument, name: str) -> Ski
     left = without_items(theirs, moved)
     if not prose(left) and len(left.items) == sum(item not in moved for item in known):
         return document
-    if squash(_TITLE.sub("", left.body)) in squash(own.body):
+    if _lines(_TITLE.sub("", left.body)) in _lines(own.body):
         return document
     body = left.body.strip() if _TITLE.match(left.body) else f"# {title_of(name)}\n\n{left.body.strip()}"
     newline = "\r\n" if "\r\n" in document.text else "\n"
     return SkillDocument(document.text.rstrip() + f"\n\n#{body}\n".replace("\n", newline))
+
+
+def _lines(text: str) -> str:
+    return "".join(f"\n{one_line(line)}\n" for line in text.splitlines() if line.strip())
 
 
 def _description(ours: str, theirs: SkillDocument) -> str:
@@ -119,13 +132,8 @@ def _description(ours: str, theirs: SkillDocument) -> str:
     return with_keywords(ours, entities(theirs.description))
 
 
-def _remarks(source: StoredSkill, target: StoredSkill) -> Iterator[str]:
+def _lost_fields(source: StoredSkill, target: StoredSkill) -> Iterator[str]:
     theirs, ours = source.document, target.document
-    for item, held in product(theirs.rules, ours.rules):
-        if relate(item.text, held.text) == "contradicts":
-            yield f'"{item.text}" contradicts "{held.text}". Both stay until you `smb forget` one.'
-        elif item.text != held.text and item.section in _LISTS and repeats(theirs, item, ours, held):
-            yield f'"{item.text}" says the same as "{held.text}", which stands for both.'
     fields = {key: value for key, value in theirs.fields.items() if key not in _OWN_FIELDS}
     metadata = {key: value for key, value in theirs.metadata.items() if key not in _OWN_METADATA}
     for own, kept in ((fields, ours.fields), (metadata, ours.metadata)):

@@ -8,7 +8,7 @@ from skillbank.core.document import CAUSES, REFERENCES, Item, SkillDocument
 from skillbank.core.errors import InputError
 from skillbank.core.evidence import EVIDENCE_FOLDER, SCHEMA_FILE, Evidence, evidence_files
 from skillbank.core.files import SKILL_FILE, File, Files
-from skillbank.core.text import squash
+from skillbank.core.rule_key import rule_key
 
 
 def reverted(skill: StoredSkill, old: Files, new: Files, *, moved: bool) -> tuple[Files, list[str]]:
@@ -63,13 +63,13 @@ def _with_items_undone(
 ) -> tuple[SkillDocument, list[str]]:
     added = [item for item in after.items if not _twin(before, after, item) and _is_lesson(item, before)]
     removed = [item for item in before.items if not _twin(after, before, item)]
-    taught_since = {squash(text or "") for record in later for text in (record.text, record.gotcha, record.reason)}
-    kept = [item for item in added if squash(item.text) in taught_since and find_item(document.items, item.text)]
+    taught_since = {rule_key(text or "") for record in later for text in (record.text, record.gotcha, record.reason)}
+    kept = [item for item in added if rule_key(item.text) in taught_since and find_item(document.items, item.text)]
     notes = [f'"{item.text}" stays, because it was taught again since.' for item in kept if item.is_rule]
     leaving = {item.text: item for item in added if item not in kept and _twin(document, after, item)}
-    successors = {squash(record.supersedes): record.text for record in undone if record.supersedes}
+    successors = {rule_key(record.supersedes): record.text for record in undone if record.supersedes}
     for item in removed:
-        successor = successors.get(squash(item.text))
+        successor = successors.get(rule_key(item.text))
         if successor and successor not in leaving:
             notes.append(f'"{item.text}" does not come back, because what replaced it has changed or stays.')
         elif successor and (place := _twin(document, after, leaving[successor])) and place.section == item.section:

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 
 from skillbank.bank.history import Commit, History
-from skillbank.compiler.meaning.relations import relate
+from skillbank.compiler.compare.likeness import Lookalikes, reads_like
 from skillbank.compiler.text.prose import sentences
 from skillbank.compiler.transcripts.dialogue import Dialogue
-from skillbank.compiler.upkeep.rules import Lookalikes, Rule
+from skillbank.compiler.upkeep.rules import Rule
 from skillbank.core.evidence import Evidence, StoredSource, digest_of
 from skillbank.core.lesson import Lesson, Source
-from skillbank.core.words import terms
 
 
 @dataclass(frozen=True)
@@ -69,14 +68,9 @@ def hear(rules: Sequence[Rule], dialogues: Sequence[Dialogue], lessons: Sequence
     heard: dict[Rule, list[Source]] = {}
     for text, source in _sayings(dialogues, lessons):
         for rule in index.near(text):
-            if text in wordings[rule] or _restates(text, rule.text):
+            if text in wordings[rule] or reads_like(text, rule.text):
                 heard.setdefault(rule, []).append(source)
     return heard
-
-
-def _restates(text: str, rule: str) -> bool:
-    """A passing remark adds nothing to a rule either, so it must also say a good part of it."""
-    return 3 * len(terms(text) & terms(rule)) > len(terms(rule)) and relate(text, rule) == "same"
 
 
 def _sayings(dialogues: Sequence[Dialogue], lessons: Sequence[Lesson]) -> Iterator[tuple[str, Source]]:

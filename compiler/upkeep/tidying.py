@@ -7,14 +7,16 @@ from itertools import islice
 
 from skillbank.bank.ledger import PULL, Event, utility
 from skillbank.bank.stored_skill import StoredSkill
+from skillbank.compiler.compare.likeness import Lookalikes, reads_like
 from skillbank.compiler.description import DESCRIPTION_TOKENS, with_keywords
 from skillbank.compiler.text.entities import entities
 from skillbank.compiler.upkeep.editing import prose, with_document, without_items
-from skillbank.compiler.upkeep.merging import repeats
-from skillbank.compiler.upkeep.rules import Lookalikes
+from skillbank.compiler.upkeep.pairs import Meeting, SkillRule, meetings, rules_in
 from skillbank.core.document import SECTIONS, Item, SkillDocument
+from skillbank.core.evidence import read_evidence
 from skillbank.core.files import File, Files
 from skillbank.core.names import slug
+from skillbank.core.rule_key import rule_key
 from skillbank.core.text import one_line, plural
 from skillbank.core.tokens import estimate_tokens
 from skillbank.core.words import terms
@@ -57,9 +59,9 @@ def _holders(
             alike.setdefault(other, []).append((item, held))
     for other, pairs in alike.items():
         if len(dict(pairs)) >= enough and not _has_own_subject(skill, other):
-            count = len({item for item, held in pairs if repeats(document, item, other.document, held)})
+            count = len({item for item, held in pairs if reads_like(item.text, held.text)})
             if count >= enough:
-                yield skill, other, f"{other.name} has {count} of its {plural(len(document.rules), 'rule')}"
+                yield skill, other, f"{other.name} seems to have {count} of its {plural(len(document.rules), 'rule')}"
 
 
 def _has_own_subject(skill: StoredSkill, other: StoredSkill) -> bool:
@@ -97,16 +99,21 @@ def compressed(skill: StoredSkill) -> tuple[Files, str] | None:
 
 
 def _doubles(document: SkillDocument) -> list[Item]:
-    index: Lookalikes[Item] = Lookalikes()
-    doubles = []
-    for item in document.rules:
-        if any(
-            held.section == item.section and repeats(document, item, document, held) for held in index.near(item.text)
-        ):
-            doubles.append(item)
-        else:
-            index.add(item.text, item)
-    return doubles
+    first: dict[tuple[str, str], Item] = {}
+    keyed = (((item.section, rule_key(document.whole_text(item))), item) for item in document.rules)
+    return [item for key, item in keyed if first.setdefault(key, item) is not item]
+
+
+def alike_rules(skills: Sequence[StoredSkill]) -> Iterator[Meeting]:
+    """The rules of learned skills that look like one that was learned before them."""
+    dated: list[tuple[str, SkillRule]] = []
+    for skill in (skill for skill in skills if skill.is_learned):
+        dates = {rule_key(record.text): record.date for record in reversed(read_evidence(skill.files))}
+        dated += [(dates.get(rule_key(rule.text), ""), rule) for rule in rules_in(skill.folder, skill.document)]
+    older: Lookalikes[SkillRule] = Lookalikes()
+    for _, rule in sorted(dated, key=lambda each: each[0]):
+        yield from (meeting for meeting in meetings([rule], older) if meeting[1] != rule)
+        older.add(rule.text, rule)
 
 
 def lacks_keywords(document: SkillDocument) -> bool:

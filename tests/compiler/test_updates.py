@@ -21,7 +21,7 @@ def rules(repo, path=SKILL):
 def test_a_restatement_adds_evidence_only(repo):
     teach("Use pnpm, not npm.")
     before = repo.read(SKILL)
-    teach({"text": "Always use pnpm instead of npm.", "skill": "elsewhere"})
+    teach({"text": "Please always use `pnpm`, not npm", "skill": "elsewhere"})
     assert repo.read(SKILL) == before
     assert repo.git("log", "-1", "--format=%s") == "chore(skills): add evidence to demo"
 
@@ -50,7 +50,7 @@ def test_a_message_that_replaces_a_rule_does_not_also_confirm_it(repo):
 def test_the_later_of_two_new_lessons_wins(repo):
     result = teach("Use pnpm, not npm.", "Use npm, not pnpm.")
     assert rules(repo) == ["Use npm, not pnpm."]
-    assert "a later lesson contradicts it" in result.stdout
+    assert 'your later "Use npm, not pnpm." replaces it' in result.stdout
 
 
 def test_a_model_may_name_the_item_that_a_lesson_supersedes(repo):
@@ -71,12 +71,6 @@ def test_chance_opposites_on_different_subjects_replace_nothing(repo):
     for rule in both:
         teach(rule)
     assert rules(repo) == both
-
-
-def test_rivals_replace_each_other_without_a_common_word(repo):
-    teach("Indent with tabs.")
-    teach("Use spaces.")
-    assert rules(repo) == ["Use spaces."]
 
 
 def test_a_step_of_a_skill_for_another_job_is_not_replaced(repo):
@@ -103,7 +97,7 @@ def test_instruction_files_count_as_known(repo):
     repo.write("AGENTS.md", "# Rules\n\nWe like tea. Use **pnpm**, not npm.\n\n- Indent with tabs.\n")
     result = teach("Use pnpm, not npm.", "Indent with spaces.", flags=("--yes", "--json"))
     assert json.loads(result.stdout)["skipped"] == [{"text": "Use pnpm, not npm.", "why": "AGENTS.md already says so"}]
-    assert 'contradicts "Indent with tabs." in AGENTS.md' in result.stderr
+    assert 'Keeps both "Indent with spaces." and "Indent with tabs." in AGENTS.md' in result.stderr
 
 
 def test_procedures_templates_and_facts_have_their_sections(repo):
@@ -120,6 +114,6 @@ def test_procedures_templates_and_facts_have_their_sections(repo):
         "## Output template\n- Write reports like this:\n  ````text\n  # Title\n  ```\n  body\n  ````\n\n"
         "## Gotchas\n- Do not tag first.\n"
     ) in repo.read(SKILL)
-    teach({**release, "quote": "to release, just make bump", "steps": steps[:1]})
+    teach({**release, "quote": "to release, just make bump", "steps": steps[:1], "supersedes": "To release:"})
     assert "Tag the commit" not in repo.read(SKILL)
     assert smb("validate", "--strict").exit_code == 0

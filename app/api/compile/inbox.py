@@ -1,10 +1,15 @@
-"""Leave something for the person to decide in `smb review`. Nothing here writes a skill."""
+"""Leave something for the person to decide in `smb review`, and open it again. Nothing here writes a skill."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from skillbank.api.compile.drafting import analyse_for
 from skillbank.api.compile.history import current_conversation, logs
-from skillbank.bank.inbox import Entry, HandedIn, Inbox, Noted
+from skillbank.api.compile.session import CompileSession
+from skillbank.api.proposal import Proposal
+from skillbank.api.skill_lookup import Banks
+from skillbank.bank.commit import moved_paths
+from skillbank.bank.inbox import Entry, HandedIn, Inbox, Noted, Proposed
 from skillbank.bank.store import Store
 from skillbank.compiler.drafters.model.drafter import AnswerDrafter
 from skillbank.compiler.transcripts.current import answered, newest_first
@@ -13,6 +18,7 @@ from skillbank.compiler.transcripts.discover import LogFile
 from skillbank.compiler.transcripts.read import read_bytes
 from skillbank.core.change import Change
 from skillbank.core.errors import InputError
+from skillbank.core.lesson import Lesson
 from skillbank.core.redaction import redact
 from skillbank.core.text import one_line, shorten
 
@@ -41,11 +47,34 @@ def hand_in(
         raise InputError("Hand in a transcript, an answer, or both.")
     if answer and not (transcript or path):
         path = str(current_conversation(store.repository, {_ANSWER: answer})[0].path)
-    unpack(HandedIn("", origin, transcript, answer, path))
+    _unpack(HandedIn("", origin, transcript, answer, path))
     return Inbox(store.root).hand_in(_line(origin), transcript, answer, path)
 
 
-def unpack(entry: HandedIn) -> tuple[list[Dialogue], AnswerDrafter | None]:
+def open_handed_in(store: Store, entry: HandedIn, gate: Banks | None) -> CompileSession:
+    """The entry leaves the inbox once each of its lessons is dealt with."""
+
+    def on_decided(_: Sequence[Lesson], is_done: bool) -> None:
+        if is_done:
+            drop(store, entry)
+
+    return CompileSession(store, analyse_for(store, *_unpack(entry), force=True), gate, on_decided=on_decided)
+
+
+def open_proposed(store: Store, entry: Entry) -> Proposal:
+    """Raises if the entry cannot be approved."""
+    if not isinstance(entry, Proposed):
+        raise InputError(f"The inbox entry {entry.id} is damaged, or was written by a newer smb.")
+    if moved := moved_paths(entry.change, store):
+        raise InputError(f"It is stale and cannot be approved: {min(moved)} has changed since.")
+    return Proposal(store, entry.change, [f"Proposed by an agent: {entry.origin}"])
+
+
+def drop(store: Store, entry: Entry) -> None:
+    Inbox(store.root).drop(entry)
+
+
+def _unpack(entry: HandedIn) -> tuple[list[Dialogue], AnswerDrafter | None]:
     """The conversations of an entry, and the drafter that its answer stands for."""
     drafter = AnswerDrafter({_ANSWER: entry.answer}) if entry.answer else None
     answers = drafter.answers() if drafter else []
@@ -79,6 +108,14 @@ def noted_logs(store: Store, entries: Sequence[Noted]) -> dict[Noted, LogFile | 
         return next((log for log in found if entry.session and log.path.stem.endswith(entry.session)), None)
 
     return {entry: log_of(entry) for entry in entries}
+
+
+def close_noted(store: Store, logs: Mapping[Noted, LogFile | None], *, dry_run: bool = False) -> list[str]:
+    """Drop entries whose logs have been mined. Returns a warning for each log that was not there."""
+    for entry in () if dry_run else logs:
+        drop(store, entry)
+    missing = (entry for entry, log in logs.items() if log is None)
+    return [f"The log of a noted conversation is not there: {entry.path or entry.session}" for entry in missing]
 
 
 def _line(origin: str) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -38,6 +38,11 @@ def read_inputs(names: Iterable[StrPath]) -> Inputs:
     inputs.warnings += [warning for transcript in transcripts for warning in transcript.warnings]
     inputs.dialogues = to_dialogues(transcripts)
     return inputs
+
+
+def read_uploads(files: Mapping[str, bytes]) -> Inputs:
+    transcripts = [read_bytes(data, name) for name, data in files.items()]
+    return Inputs(to_dialogues(transcripts), [warning for each in transcripts for warning in each.warnings])
 
 
 def _read(name: str, warnings: list[str]) -> list[Transcript]:

@@ -4,17 +4,20 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from skillbank.api.compile.drafts import skills_for_model, study_for
+from skillbank.api.compile.drafting import analyse_for, skills_for_model
+from skillbank.api.compile.session import CompileSession
+from skillbank.api.skill_lookup import Banks
 from skillbank.bank.mined import Mined, decide_findings, decided_findings, mined_logs, save_mined
 from skillbank.bank.store import Store
 from skillbank.compiler.drafters.base import Drafter
 from skillbank.compiler.drafters.model.prompt import prompt_tokens
-from skillbank.compiler.mining.backlog import Recurrence, rank
+from skillbank.compiler.mining.backlog import Recurrence, as_analysis, rank
 from skillbank.compiler.mining.findings import Findings, dump_findings, load_findings
 from skillbank.compiler.transcripts.dialogue import Dialogue, to_dialogues
 from skillbank.compiler.transcripts.discover import LogFile
 from skillbank.compiler.transcripts.read import read_file
 from skillbank.core.errors import InputError
+from skillbank.core.lesson import Lesson
 from skillbank.core.settings import load_settings
 
 # Files in memory at once. A batch shares the start of the encoder, and a model's instructions.
@@ -53,7 +56,7 @@ class Miner:
     def mine(self, logs: Sequence[LogFile], warn: Callable[[str], None]) -> Iterator[int]:
         """Draft from the logs and save the findings, batch by batch. Yields how many files each batch had."""
         for batch in self._batches(logs):
-            analysis = study_for(self.store, _dialogues(batch), self.drafter)
+            analysis = analyse_for(self.store, _dialogues(batch), self.drafter)
             conversations = {analysed.dialogue: analysed for analysed in analysis.conversations}
             rows = []
             for read in batch:
@@ -66,6 +69,8 @@ class Miner:
             save_mined(self.store.repository, rows)
             for warning in (warning for read in batch for warning in read.warnings):
                 warn(warning)
+            for lesson in analysis.draft.withdrawn:
+                warn(f'left out "{lesson.text}": your later words replace it.')
             for dropped in analysis.draft.dropped:
                 warn(f"dropped {dropped}.")
             yield len(batch)
@@ -109,9 +114,14 @@ def backlog(store: Store, files: Collection[str] | None = None, force: bool = Fa
     ]
 
 
-def settle(store: Store, recurrences: Iterable[Recurrence]) -> None:
-    """Offer these no more, until they are said again."""
-    decide_findings(store.repository, (key for each in recurrences for key in each.keys))
+def open_backlog(store: Store, ranked: Sequence[Recurrence], gate: Banks | None, force: bool = False) -> CompileSession:
+    """What the person deals with is offered no more, until it is said again."""
+
+    def on_decided(lessons: Sequence[Lesson], _: bool) -> None:
+        decided = set(lessons)
+        decide_findings(store.repository, (key for each in ranked if each.lesson in decided for key in each.keys))
+
+    return CompileSession(store, as_analysis(ranked), gate, force=force, on_decided=on_decided)
 
 
 def _dialogues(batch: Sequence[_Read]) -> list[Dialogue]:

@@ -2,24 +2,21 @@
 
 from collections import Counter
 
-from skillbank.api.compile.drafts import compilation_for
 from skillbank.api.compile.history import logs
 from skillbank.api.compile.inbox import noted_logs, waiting
-from skillbank.api.compile.mining import Miner, backlog
+from skillbank.api.compile.mining import Miner, backlog, open_backlog
 from skillbank.api.recall.notes import list_notes
 from skillbank.api.recall.queries import list_skills
 from skillbank.api.shapes import Json
 from skillbank.bank.inbox import HandedIn, Noted, Proposed
 from skillbank.bank.setup.agents import hooked_agents
 from skillbank.bank.store import Store
-from skillbank.compiler.mining.backlog import as_study
 
 
 def status(store: Store) -> Json:
     entries, miner, found = waiting(store), Miner(store), logs(store.repository)
     noted = noted_logs(store, [entry for entry in entries if isinstance(entry, Noted)])
-    mined = as_study(backlog(store))
-    lessons = compilation_for(store, mined).unsettled(mined.draft.lessons)
+    mined = open_backlog(store, backlog(store), gate=None)
     return {
         "skills": len(store.documents()),
         "global_skills": len(list_skills(store.root, bank="global")),
@@ -28,8 +25,8 @@ def status(store: Store) -> Json:
         "noted": len(miner.unread({log for log in noted.values() if log})),
         "proposed": sum(isinstance(entry, Proposed) for entry in entries),
         "handed_in": sum(isinstance(entry, HandedIn) for entry in entries),
-        "lessons": len(lessons),
-        "candidates": len(mined.draft.candidates),
+        "lessons": len(mined.lessons),
+        "candidates": len(mined.analysis.draft.candidates),
         "unmined": dict(Counter(found[log] for log in miner.unread(found))),
         "hooks": hooked_agents(store.root),
     }

@@ -1,18 +1,17 @@
 """Assess, archive, restore, merge, edit, forget and revert.
 
-Each function returns a `Prepared` and writes nothing. A caller shows or queues its `change`, or hands it to `put`.
+Each function returns a `Proposal` and writes nothing. A caller shows or queues its `change`, or hands it to `put`.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from skillbank.api.proposal import Proposal
 from skillbank.api.skill_lookup import Banks
 from skillbank.bank.delta import with_next_version
-from skillbank.bank.door import Decide, Outcome, submit
 from skillbank.bank.history import Commit, History, events_added
 from skillbank.bank.ledger import PULL, read_events, standing
-from skillbank.bank.ledger_changes import assessment, evidence_among, recorded
-from skillbank.bank.state import reject_lessons, unreject_lessons
+from skillbank.bank.ledger_changes import assessment, recorded
 from skillbank.bank.store import Store
 from skillbank.bank.stored_skill import ARCHIVE_FOLDER, LOCATIONS, StoredSkill
 from skillbank.compiler.upkeep.editing import with_document
@@ -24,43 +23,23 @@ from skillbank.core.change import Change, below, within
 from skillbank.core.document import SkillDocument
 from skillbank.core.errors import InputError
 from skillbank.core.files import SKILL_FILE, File, Files
+from skillbank.core.pair import Choose, ask_nobody
 from skillbank.core.text import plural, shorten
 
 _LISTED = 20
 
 
-@dataclass(frozen=True)
-class Prepared:
-    store: Store
-    """Of the bank that holds the skill."""
-    change: Change
-    notes: Sequence[str] = ()
-    """What the person should know before they agree."""
-
-
-def put(prepared: Prepared, decide: Decide, *, dry_run: bool = False) -> Outcome:
-    """Take it through the door. A lesson that it removes counts as rejected, whatever words it is offered in next."""
-    (outcome,) = submit([prepared.change], prepared.store, decide, dry_run=dry_run)
-    if outcome.written:
-        change = outcome.review.change
-        before, after = ({record.text for record in evidence_among(side)} for side in (change.before, change.after))
-        if before != after:
-            reject_lessons(prepared.store.repository, before - after)
-            unreject_lessons(prepared.store.repository, after - before)
-    return outcome
-
-
-def assess(banks: Banks, name: str, verdict: str | int, note: str = "", *, words: Sequence[str] = ()) -> Prepared:
+def assess(banks: Banks, name: str, verdict: str | int, note: str = "", *, words: Sequence[str] = ()) -> Proposal:
     """`verdict` is accepted, ignored, corrected, or a rating from 0 to 100. The change tells nothing of the skill."""
     kind = str(verdict).strip().lower()
     rating = int(kind) if kind.isdecimal() and len(kind) <= 3 and int(kind) <= 100 else None
     if rating is None and kind not in PULL.keys() - {"rated"}:
         raise InputError(f"{kind!r} is no assessment. Say accepted, ignored, corrected, or a number from 0 to 100.")
     store = banks.target(banks.locate(name).store)
-    return Prepared(store, assessment(store, name, kind if rating is None else "rated", rating, note, words))
+    return Proposal(store, assessment(store, name, kind if rating is None else "rated", rating, note, words))
 
 
-def archive(banks: Banks, name: str, note: str = "") -> Prepared:
+def archive(banks: Banks, name: str, note: str = "") -> Proposal:
     skill = banks.skill(name)
     place, notes = replace(skill, location=ARCHIVE_FOLDER), []
     moves = [(skill, {}), (place, skill.files)]
@@ -71,39 +50,41 @@ def archive(banks: Banks, name: str, note: str = "") -> Prepared:
     return _recorded(banks, skill.store, change, notes, "archived", note=note)
 
 
-def restore(banks: Banks, name: str) -> Prepared:
+def restore(banks: Banks, name: str, choose: Choose = ask_nobody) -> Proposal:
     """If a skill of that name has been learned since, the two become one."""
     archived = banks.skill(name, [ARCHIVE_FOLDER])
     place = StoredSkill(archived.store, name)
     if place.exists:
-        files, notes = merged(archived, banks.skill(name))
+        files, notes, pairs = merged(archived, banks.skill(name), choose)
         notes.insert(0, f"There is a newer {name}, so the archived one is merged into it.")
     else:
         is_named_right = archived.document.fields.get("name") == name
-        files, notes = {**place.files, **(archived.files if is_named_right else renamed_to(name, archived.files))}, []
+        files = {**place.files, **(archived.files if is_named_right else renamed_to(name, archived.files))}
+        notes, pairs = [], []
     change = _change(name, [(archived, {}), (place, files)], "Back from the archive.", f"chore(skills): restore {name}")
-    return _recorded(banks, archived.store, with_next_version(change), notes, "restored")
+    return replace(_recorded(banks, archived.store, with_next_version(change), notes, "restored"), pairs=pairs)
 
 
-def merge(banks: Banks, source: str, target: str) -> Prepared:
+def merge(banks: Banks, source: str, target: str, choose: Choose = ask_nobody) -> Proposal:
     """All of `source` goes into `target`, with its evidence, its other files and its assessments."""
     theirs, ours = banks.skill(source), banks.skill(target)
-    files, notes = merged(theirs, ours)
+    files, notes, pairs = merged(theirs, ours, choose)
     subject = f"refactor(skills): merge {source} into {target}"
-    change = _change(target, [(theirs, {}), (ours, files)], f"{target} now holds all that {source} held.", subject)
-    return _recorded(banks, ours.store, with_next_version(change), notes, "merged", name=source, into=target)
+    change = _change(target, [(theirs, {}), (ours, files)], f"{target} takes in {source}.", subject)
+    proposal = _recorded(banks, ours.store, with_next_version(change), notes, "merged", name=source, into=target)
+    return replace(proposal, pairs=pairs)
 
 
-def edit(banks: Banks, skill: StoredSkill, data: bytes) -> Prepared:
+def edit(banks: Banks, skill: StoredSkill, data: bytes) -> Proposal:
     """`data` is the new `SKILL.md` of a skill that came from `banks.skill`."""
     return rewrite(banks, skill, with_document(skill.files, SkillDocument.of(File(data))), "Edited by hand.")
 
 
-def rewrite(banks: Banks, skill: StoredSkill, files: Files, reason: str, subject: str | None = None) -> Prepared:
-    return Prepared(banks.target(skill.store), with_next_version(skill.becoming(files, reason, subject)))
+def rewrite(banks: Banks, skill: StoredSkill, files: Files, reason: str, subject: str | None = None) -> Proposal:
+    return Proposal(banks.target(skill.store), with_next_version(skill.becoming(files, reason, subject)))
 
 
-def forget(banks: Banks, text: str, skill: str | None = None) -> Prepared:
+def forget(banks: Banks, text: str, skill: str | None = None) -> Proposal:
     """Raises, and lists them, if `text` matches several rules."""
     rules = find_rules(text, banks.skills(skill, LOCATIONS))
     if not rules:
@@ -115,7 +96,7 @@ def forget(banks: Banks, text: str, skill: str | None = None) -> Prepared:
     return _recorded(banks, rules[0].skill.store, change, notes, "forgotten")
 
 
-def revert(banks: Banks, target: str | None = None) -> Prepared:
+def revert(banks: Banks, target: str | None = None) -> Proposal:
     """`target` is a commit, or a skill for its latest change. With none, the latest change to the nearest bank."""
     store, commit = _commit_to_revert(banks, target)
     history = History(store)
@@ -167,6 +148,6 @@ def _change(name: str, moves: Sequence[tuple[StoredSkill, Files]], reason: str, 
 
 def _recorded(
     banks: Banks, store: Store, change: Change, notes: Sequence[str], kind: str, **details: object
-) -> Prepared:
+) -> Proposal:
     store = banks.target(store)
-    return Prepared(store, recorded(change, store, kind, **details), notes)
+    return Proposal(store, recorded(change, store, kind, **details), notes)

@@ -57,14 +57,14 @@ def log(banks: Banks, name: str | None = None, limit: int = 20) -> Json:
 def audit(banks: Banks, dialogues: Sequence["Dialogue"] = ()) -> Json:
     """Each rule with what was said `again` after it landed, and the paths and scripts of it that are `missing`.
 
-    A recurrence that is not yet `assessed` can be recorded: give its `id` to `govern.assess` as one of the `words`.
+    A recurrence that is not yet `assessed` can be recorded: give its `id` to `actions.assess` as one of the `words`.
     """
     rules = [rule for skill in banks.skills() for rule in rules_of(skill) if rule.item]
     heard = {}
     if dialogues:
-        from skillbank.compiler.analysis import study
+        from skillbank.compiler.pipeline import analyse
 
-        draft = study(dialogues, load_settings(None).triggers, {}, force=True).draft
+        draft = analyse(dialogues, load_settings(None).triggers, {}, force=True).draft
         heard = hear(rules, dialogues, [*draft.lessons, *draft.candidates])
     entries = []
     for bank, store in banks.stores.items():

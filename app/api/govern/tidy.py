@@ -2,23 +2,31 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
-from typing import Literal
+from typing import Literal, ParamSpec
 
 from skillbank.api.govern import actions
+from skillbank.api.proposal import Proposal
 from skillbank.api.recall.findability import routing_of
 from skillbank.api.skill_lookup import Banks
+from skillbank.bank.delta import with_next_version
 from skillbank.bank.ledger import by_skill, read_events
+from skillbank.bank.state import keep_pairs, kept_pairs
 from skillbank.bank.stored_skill import StoredSkill
-from skillbank.compiler.upkeep.editing import described, is_generated
+from skillbank.compiler.upkeep.editing import described, is_generated, pruned
 from skillbank.compiler.upkeep.merging import require_mergeable
-from skillbank.compiler.upkeep.tidying import compressed, findable, lacks_keywords, redundant, unhelpful
+from skillbank.compiler.upkeep.pairs import pair_of, settle
+from skillbank.compiler.upkeep.tidying import alike_rules, compressed, findable, lacks_keywords, redundant, unhelpful
+from skillbank.core.change import joined
 from skillbank.core.document import PINNED
 from skillbank.core.errors import InputError
+from skillbank.core.pair import Choose, Pair
 from skillbank.core.text import one_line, plural
 from skillbank.ship.runner import EVALS_FILE
+
+P = ParamSpec("P")
 
 
 @dataclass(frozen=True)
@@ -26,7 +34,7 @@ class Suggestion:
     kind: Literal["archive", "merge", "compress", "describe"]
     name: str
     why: str
-    prepare: Callable[[], actions.Prepared]
+    prepare: Callable[[Choose], Proposal]
     into: str | None = None
 
 
@@ -41,11 +49,36 @@ def suggestions(banks: Banks) -> list[Suggestion]:
     return chosen
 
 
+def settle_lookalikes(banks: Banks, choose: Choose) -> tuple[Proposal | None, list[Pair]]:
+    """Put the learned rules that look alike to the person. The proposal carries out their choices, if any needs one."""
+    if not (skills := banks.nearest()):
+        return None, []
+    store, kept = skills[0].store, kept_pairs(skills[0].store.repository)
+    found = [meeting for meeting in alike_rules(skills) if pair_of(meeting).id not in kept]
+    involved = {rule.folder for meeting in found for rule in meeting}
+    before = {skill.folder: skill.files for skill in skills if skill.folder in involved}
+    after, pairs = settle(before, found, choose)
+    keep_pairs(store.repository, [pair.id for pair in pairs if pair.by and pair.choice == "both"])
+    changes = [
+        with_next_version(skill.becoming(pruned(skill.files, after[skill.folder]), "Settles rules that looked alike."))
+        for skill in skills
+        if after.get(skill.folder) != before.get(skill.folder)
+    ]
+    if not changes:
+        return None, pairs
+    change = replace(joined(changes), name=changes[0].name, subject="refactor(skills): settle rules that looked alike")
+    return Proposal(banks.target(store), change, pairs=pairs), pairs
+
+
+def _asking_nothing(action: Callable[P, Proposal], *args: P.args, **kwargs: P.kwargs) -> Callable[[Choose], Proposal]:
+    return lambda _: action(*args, **kwargs)
+
+
 def _archives(banks: Banks, skills: Sequence[StoredSkill]) -> Iterator[Suggestion]:
     events = by_skill(read_events(skills[0].store.root)) if skills else {}
     for skill in skills:
         if (why := unhelpful(events.get(skill.name, ()), date.today())) and not skill.document.section(PINNED):
-            yield Suggestion("archive", skill.name, why, partial(actions.archive, banks, skill.name))
+            yield Suggestion("archive", skill.name, why, _asking_nothing(actions.archive, banks, skill.name))
 
 
 def _merges(banks: Banks, skills: Sequence[StoredSkill]) -> Iterator[Suggestion]:
@@ -63,7 +96,7 @@ def _compressions(banks: Banks, skills: Sequence[StoredSkill]) -> Iterator[Sugge
             files, why = shorter
             reason, subject = f"{why.capitalize()}.", f"refactor(skills): compress {skill.name}"
             yield Suggestion(
-                "compress", skill.name, why, partial(actions.rewrite, banks, skill, files, reason, subject)
+                "compress", skill.name, why, _asking_nothing(actions.rewrite, banks, skill, files, reason, subject)
             )
 
 
@@ -79,5 +112,5 @@ def _descriptions(banks: Banks, skills: Sequence[StoredSkill]) -> Iterator[Sugge
             if missed and (new := findable(skill.document, [m["prompt"] for m in missed], requests)) != one_line(old):
                 files = described(skill.files, new, generated=is_generated(old, skill.files))
                 why = f"it is not found by {plural(len(missed), 'prompt')} of its own"
-                prepare = partial(actions.rewrite, banks, skill, files, f"{why.capitalize()}.")
+                prepare = _asking_nothing(actions.rewrite, banks, skill, files, f"{why.capitalize()}.")
                 yield Suggestion("describe", skill.name, why, prepare)

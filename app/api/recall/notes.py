@@ -13,15 +13,16 @@ from skillbank.bank import notes as stored
 from skillbank.bank.notes import Checkpoint, Note, NoteKind
 from skillbank.bank.repository import Repository
 from skillbank.core.errors import InputError
+from skillbank.core.pair import Choose, ask_nobody
 from skillbank.core.redaction import redact
 from skillbank.core.schemas import schema_problem
 from skillbank.core.text import one_line, shorten
 
 if TYPE_CHECKING:
+    from skillbank.api.proposal import Proposal
     from skillbank.bank.store import Store
     from skillbank.compiler.analysis import AnalysedConversation
     from skillbank.compiler.transcripts.dialogue import Dialogue
-    from skillbank.core.change import Change
 
 LONGEST_NOTE = 1000
 _FOUND_BLOCKER_DAYS = 7
@@ -102,9 +103,11 @@ def import_checkpoints(folder: Path, data: bytes) -> int:
     return len(found)
 
 
-def promotion(store: "Store", id_: str, name: str | None = None, wording: str | None = None) -> "Change":
+def promotion(
+    store: "Store", id_: str, name: str | None = None, wording: str | None = None, choose: Choose = ask_nobody
+) -> "Proposal":
     """The change that makes a lesson of a note, for the door. `wording` is the person's, and replaces the note's."""
-    from skillbank.api.compile.drafts import compilation_for
+    from skillbank.api.compile.session import CompileSession
     from skillbank.api.skill_lookup import Banks
     from skillbank.compiler.checkpoint import dictated
 
@@ -115,14 +118,13 @@ def promotion(store: "Store", id_: str, name: str | None = None, wording: str | 
         raise InputError(
             f'You did not type note {id_}, and a lesson needs your own words: `smb promote {id_} --as "..."`.'
         )
-    study = dictated(note.text if wording is None else wording, "gotcha" if note.kind == "error" else "rule")
-    plan = compilation_for(store, study, name, force=True).plan(study.draft.lessons)
+    analysis = dictated(note.text if wording is None else wording, "gotcha" if note.kind == "error" else "rule")
+    session = CompileSession(store, analysis, Banks(store.root), name, force=True)
+    plan = session.plan(session.lessons, choose)
     if not plan.proposals:
-        raise InputError(f"Note {id_} was not promoted: {plan.skipped[0].why}.")
-    change = plan.proposals[0].change
-    if reason := Banks(store.root).change_denial(store, change):
-        raise InputError(f"{change.name} is withheld: {reason}. Choose another skill with --name.")
-    return replace(change, reason="Promoted from a note.")
+        remedy = " Choose another skill with --name." * bool(plan.withheld)
+        raise InputError(f"Note {id_} was not promoted: {plan.skipped[0].why}.{remedy}")
+    return replace(plan.proposals[0], change=replace(plan.proposals[0].change, reason="Promoted from a note."))
 
 
 def _imported(entry: Json) -> tuple[Checkpoint, list[Note]]:

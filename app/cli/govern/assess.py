@@ -23,10 +23,11 @@ def assess(banks: "Banks", approval: "Approval", name: str, verdict: str, note: 
     from dataclasses import replace
 
     from skillbank.api.govern import actions
+    from skillbank.api.proposal import put
     from skillbank.cli.terminal.approval import report_outcome
 
-    prepared = actions.assess(banks, name, verdict, note)
-    outcome = actions.put(prepared, lambda _: True, dry_run=approval.dry_run)
+    proposal = actions.assess(banks, name, verdict, note)
+    outcome = put(proposal, lambda _: True, dry_run=approval.dry_run)
     approval.screen.line((f"{name}: ", "bold"), outcome.review.change.reason)
-    report_outcome(approval.screen, outcome, prepared.store)
+    report_outcome(approval.screen, outcome, proposal.store)
     replace(approval, yes=True).finish(outcome)

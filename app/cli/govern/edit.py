@@ -24,7 +24,7 @@ def edit(banks: "Banks", approval: "Approval", name: str) -> None:
 
     from skillbank.api.govern import actions
     from skillbank.bank.commit import check
-    from skillbank.bank.door import Outcome
+    from skillbank.bank.review import Outcome
     from skillbank.cli.terminal.editor import EditedCopy
     from skillbank.core.errors import ToolError
 
@@ -48,5 +48,5 @@ def edit(banks: "Banks", approval: "Approval", name: str) -> None:
             note("Nothing was changed.")
             outcomes = []
     finally:
-        copy.close(landed=any(outcome.written for outcome in outcomes))
+        copy.close(committed=any(outcome.written for outcome in outcomes))
     approval.finish(*outcomes)

@@ -16,8 +16,9 @@ if TYPE_CHECKING:
 def merge(banks: "Banks", approval: "Approval", source: str, target: str) -> None:
     """Fold one skill into another.
 
-    TARGET gets the rules, prose, evidence, other files and assessments of SOURCE, which is removed.
+    TARGET gets the rules, prose, evidence, other files and assessments of SOURCE, which is removed. Rules that
+    only look alike both stay, unless you choose otherwise on a terminal.
     """
     from skillbank.api.govern import actions
 
-    approval.carry_out(actions.merge(banks, source, target))
+    approval.carry_out(actions.merge(banks, source, target, approval.choose))

@@ -16,4 +16,4 @@ def restore(banks: "Banks", approval: "Approval", name: str) -> None:
     """Bring a skill back from the archive."""
     from skillbank.api.govern import actions
 
-    approval.carry_out(actions.restore(banks, name))
+    approval.carry_out(actions.restore(banks, name, approval.choose))

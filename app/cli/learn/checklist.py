@@ -11,8 +11,8 @@ from skillbank.core.redaction import redact
 from skillbank.core.text import one_line, squash
 
 
-def tick_lessons(screen: Screen, lessons: Sequence[Lesson], candidates: Sequence[Lesson]) -> list[Lesson] | None:
-    """The ticked lessons, or None if the person quits."""
+def tick_lessons(screen: Screen, lessons: Sequence[Lesson], candidates: Sequence[Lesson]) -> dict[int, Lesson] | None:
+    """The ticked ones by their place in the list, counted from 0, or None if the person quits."""
     entries = dict(enumerate([*lessons, *candidates], 1))
     ticked = set(range(1, len(lessons) + 1))
     while True:
@@ -21,7 +21,7 @@ def tick_lessons(screen: Screen, lessons: Sequence[Lesson], candidates: Sequence
             show_lesson(screen, lesson, (f"{number:>3} [x] ", "green") if number in ticked else f"{number:>3} [ ] ")
         answer = screen.ask("Numbers tick or untick, `r 2` rewords 2, q quits. Enter shows the diff:").lower()
         if answer in ("", "y", "yes"):
-            return [entries[number] for number in sorted(ticked)]
+            return {number - 1: entries[number] for number in sorted(ticked)}
         if answer in ("q", "quit", "n", "no"):
             return None
         numbers = {int(number) for number in re.findall(r"\d{1,6}", answer)}
@@ -37,4 +37,4 @@ def tick_lessons(screen: Screen, lessons: Sequence[Lesson], candidates: Sequence
 def _reworded(screen: Screen, lesson: Lesson) -> Lesson:
     screen.line(("Now: ", "dim"), lesson.text)
     text = one_line(redact(screen.ask("New wording (Enter keeps it):")))
-    return replace(lesson, text=text, repeats=None) if squash(text) else lesson
+    return replace(lesson, text=text, repeats=None, doubt=None) if squash(text) else lesson

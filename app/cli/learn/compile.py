@@ -36,13 +36,15 @@ def compile(
     """
     from pathlib import Path
 
-    from skillbank.api.compile.drafts import skills_for_model
+    from skillbank.api.compile.drafting import tokens_to_send
+    from skillbank.api.compile.session import CompileSession
     from skillbank.bank.banks import BankName, open_bank
     from skillbank.bank.repository import Repository
-    from skillbank.cli.learn.compiling import CompileRun
     from skillbank.cli.learn.conversations import named_dialogues, offer_recent, take_current
+    from skillbank.cli.learn.drafter_choice import drafter_for
+    from skillbank.cli.learn.results import finish, show_analysis
+    from skillbank.cli.learn.reviewer import run_session
     from skillbank.cli.terminal.approval import Approval
-    from skillbank.compiler.drafters.model.prompt import prompt_tokens
     from skillbank.core.names import require_skill_name
 
     name = None if name is None else require_skill_name(name)
@@ -50,15 +52,17 @@ def compile(
         raise click.UsageError("--global and --restricted name different banks. Choose one.")
     bank: BankName = "global" if is_global else "restricted" if restricted else "project"
     store = open_bank(Path.cwd(), bank, branch, commit=not no_commit)
-    run = CompileRun(store, drafting, Approval(yes, dry_run, as_json), name, force, traced)
+    approval = Approval(yes, dry_run, as_json)
     if files:
         dialogues = named_dialogues(files)
-    elif drafting.answers or not run.approval.asks:
+    elif drafting.answers or not approval.asks:
         dialogues = [take_current(Repository.containing(Path.cwd()), drafting.replies)]
     else:
-        dialogues = offer_recent(Repository.containing(Path.cwd()), run.screen)
+        dialogues = offer_recent(Repository.containing(Path.cwd()), approval.screen)
     if not dialogues:
-        run.finish([])
+        finish(approval, [])
         return
-    drafter = run.drafter(lambda: prompt_tokens(dialogues, skills_for_model(store)))
-    run.finish([run.offer(run.study(dialogues, drafter))])
+    drafter = drafter_for(drafting, approval, lambda: tokens_to_send(store, dialogues))
+    session = CompileSession.start(store, dialogues, drafter, approval.gate(store), name, force)
+    show_analysis(approval.screen, session.analysis)
+    finish(approval, [run_session(session, approval, traced)])

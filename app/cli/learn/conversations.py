@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from skillbank.api.compile.history import NONE_FOUND, current_conversation, recent_conversations
 from skillbank.api.compile.inputs import read_inputs
+from skillbank.api.compile.types import Dialogue, Found
 from skillbank.bank.repository import Repository
 from skillbank.cli.terminal.screen import Screen, note, warn
-from skillbank.compiler.transcripts.current import Found
-from skillbank.compiler.transcripts.dialogue import Dialogue
 from skillbank.core.errors import InputError
 from skillbank.core.text import one_line, plural, shorten
 

@@ -3,30 +3,38 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from skillbank.api.compile.drafting import answer_drafter, model_drafter
 from skillbank.cli.learn.drafter_options import DrafterFlags, DrafterName
 from skillbank.cli.terminal.screen import Screen, note
-from skillbank.compiler.drafters.base import Drafter
 from skillbank.core.errors import InputError
-from skillbank.core.places import cache_folder, find_root
+from skillbank.core.places import find_root
 from skillbank.core.text import plural
 from skillbank.models.choice import ModelChoice, available_choices, open_model, save_choice, saved_choice
 
+if TYPE_CHECKING:
+    from skillbank.api.compile.types import Drafter
+    from skillbank.cli.terminal.approval import Approval
 
-def choose_drafter(flags: DrafterFlags) -> Drafter | None:
+
+def drafter_for(flags: DrafterFlags, approval: "Approval", count_tokens: Callable[[], int]) -> "Drafter | None":
+    if approval.asks:
+        _offer_drafters(flags, count_tokens, approval.screen)
+    return choose_drafter(flags)
+
+
+def choose_drafter(flags: DrafterFlags) -> "Drafter | None":
     """None stands for the local drafter."""
     if flags.answers:
         return _answer_drafter(flags)
     choice = model_choice(flags)
     if choice.drafter == "local":
         return None
-    from skillbank.compiler.drafters.model.drafter import ModelDrafter
-
-    scope = str(find_root(Path.cwd()))
-    return ModelDrafter(open_model(choice), cache_folder() / "answers", scope, reuse=not flags.no_cache, progress=note)
+    return model_drafter(open_model(choice), find_root(Path.cwd()), reuse=not flags.no_cache, progress=note)
 
 
-def offer_drafters(flags: DrafterFlags, count_tokens: Callable[[], int], screen: Screen) -> None:
+def _offer_drafters(flags: DrafterFlags, count_tokens: Callable[[], int], screen: Screen) -> None:
     """The first time, let the person choose among the models that this machine has, and remember the choice."""
     if flags.answers or any(_named(flags).values()) or saved_choice() or not (found := available_choices()):
         return
@@ -66,9 +74,7 @@ def model_choice(flags: DrafterFlags) -> ModelChoice:
     )
 
 
-def _answer_drafter(flags: DrafterFlags) -> Drafter:
-    from skillbank.compiler.drafters.model.drafter import AnswerDrafter
-
+def _answer_drafter(flags: DrafterFlags) -> "Drafter":
     if any(_named(flags).values()):
         raise InputError("--answer is the draft, so it takes no --drafter, --model, --base-url or --command.")
-    return AnswerDrafter(flags.replies)
+    return answer_drafter(flags.replies)

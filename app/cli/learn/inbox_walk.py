@@ -1,17 +1,19 @@
 """Put each entry of the inbox to the person. An entry leaves it only once it is dealt with."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from skillbank.api.compile.inbox import noted_logs, source_of, unpack
+from skillbank.api.compile import inbox
 from skillbank.api.compile.mining import backlog
-from skillbank.api.govern.actions import Prepared, put
-from skillbank.bank.commit import moved_paths
-from skillbank.bank.door import Outcome, Review
-from skillbank.bank.inbox import Entry, HandedIn, Inbox, Noted, Proposed
-from skillbank.cli.learn.compiling import CompileRun, Offered
+from skillbank.api.compile.session import Result
+from skillbank.api.proposal import put
+from skillbank.bank.inbox import Entry, HandedIn, Noted, Proposed
+from skillbank.bank.review import Outcome, Review
+from skillbank.bank.store import Store
+from skillbank.cli.learn.drafter_options import DrafterFlags
 from skillbank.cli.learn.mining import offer_backlog, read_logs
-from skillbank.cli.terminal.approval import report_outcome, show_review
+from skillbank.cli.learn.results import finish, show_analysis
+from skillbank.cli.learn.reviewer import run_session
+from skillbank.cli.terminal.approval import Approval, report_outcome, show_review
 from skillbank.cli.terminal.screen import warn
 from skillbank.core.errors import InputError
 from skillbank.core.text import plural
@@ -20,16 +22,15 @@ _OPTIONS = {"yes": "approve this change", "no": "drop it", "skip": "leave it for
 
 
 class InboxWalk:
-    def __init__(self, run: CompileRun) -> None:
-        self._run, self._screen, self._approval = run, run.screen, run.approval
-        self._inbox = Inbox(run.store.root)
-        self._offers: list[Offered] = []
+    def __init__(self, store: Store, drafting: DrafterFlags, approval: Approval) -> None:
+        self._store, self._drafting, self._approval, self._screen = store, drafting, approval, approval.screen
+        self._results: list[Result] = []
         self._outcomes: list[Outcome] = []
         self._choice = "skip"
 
     def walk(self) -> None:
         """What agents left comes first, because a mined lesson in the same skill would make a proposal stale."""
-        entries = self._inbox.entries()
+        entries = inbox.waiting(self._store)
         held = [entry for entry in entries if isinstance(entry, Proposed | HandedIn) and self._approval.unattended]
         if held:  # an agent with a shell can pass --yes too
             self._screen.line(
@@ -41,48 +42,46 @@ class InboxWalk:
         ):
             if self._stopped:
                 break
-            if isinstance(entry, Proposed):
-                self._proposed(entry)
-            elif isinstance(entry, HandedIn):
+            if isinstance(entry, HandedIn):
                 self._handed_in(entry)
             elif not isinstance(entry, Noted):
-                self._unusable(entry, f"The inbox entry {entry.id} is damaged, or was written by a newer smb.")
+                self._proposed(entry)
         if not self._stopped:
             self._noted([entry for entry in entries if isinstance(entry, Noted)])
-        if not (entries or self._offers):
+        if not (entries or self._results):
             self._screen.line("Nothing waits for review.")
-        self._run.finish(self._offers, self._outcomes)
+        finish(self._approval, self._results, self._outcomes)
 
     @property
     def _stopped(self) -> bool:
-        return self._choice == "quit" or any(offered.quit for offered in self._offers)
+        return self._choice == "quit" or any(result.quit for result in self._results)
 
     def _noted(self, entries: Sequence[Noted]) -> None:
-        logs = noted_logs(self._run.store, entries)
-        if not read_logs(self._run, list({log for log in logs.values() if log})):
+        logs = inbox.noted_logs(self._store, entries)
+        if not read_logs(self._store, list({log for log in logs.values() if log}), self._drafting, self._approval):
             return
-        for entry, log in logs.items():
-            if log is None:
-                warn(f"the log of a noted conversation is not there: {entry.path or entry.session}")
-            if not self._approval.dry_run:
-                self._inbox.drop(entry)  # Its lessons are in the backlog now.
-        if ranked := backlog(self._run.store):
-            self._offers.append(offer_backlog(self._run, ranked))
+        for warning in inbox.close_noted(self._store, logs, dry_run=self._approval.dry_run):
+            warn(warning)
+        if ranked := backlog(self._store):
+            self._results.append(offer_backlog(self._store, ranked, self._approval))
         elif any(logs.values()):
             self._screen.line("Nothing new to learn.")
 
-    def _proposed(self, entry: Proposed) -> None:
-        change, store, self._choice = entry.change, self._run.store, "skip"
-        self._screen.line(("\nProposed by an agent: ", "yellow"), entry.origin)
-        self._screen.line(f"To {change.action} {change.name}: {change.reason}")
-        if moved := moved_paths(change, store):
-            self._unusable(entry, f"It is stale and cannot be approved: {min(moved)} has changed since.")
+    def _proposed(self, entry: Entry) -> None:
+        self._choice = "skip"
+        if isinstance(entry, Proposed):
+            self._screen.line(("\nProposed by an agent: ", "yellow"), entry.origin)
+            self._screen.line(f"To {entry.change.action} {entry.change.name}: {entry.change.reason}")
+        try:
+            proposal = inbox.open_proposed(self._store, entry)
+        except InputError as error:
+            self._unusable(entry, str(error))
             return
-        outcome = put(Prepared(store, change), self._decide, dry_run=not self._approval.asks)
-        report_outcome(self._screen, outcome, store)
+        outcome = put(proposal, self._decide, dry_run=not self._approval.asks)
+        report_outcome(self._screen, outcome, self._store)
         self._outcomes.append(outcome)
         if outcome.written or self._choice in ("yes", "no"):
-            self._inbox.drop(entry)
+            inbox.drop(self._store, entry)
 
     def _decide(self, review: Review) -> bool:
         show_review(self._screen, review)
@@ -97,21 +96,18 @@ class InboxWalk:
 
     def _handed_in(self, entry: HandedIn) -> None:
         self._screen.line(("\nHanded in by an agent: ", "yellow"), entry.origin)
-        self._screen.line(source_of(entry))
+        self._screen.line(inbox.source_of(entry))
         try:
-            dialogues, drafter = unpack(entry)
+            session = inbox.open_handed_in(self._store, entry, self._approval.gate(self._store))
         except InputError as error:
             self._unusable(entry, str(error))
             return
-        analysis = replace(self._run, force=True).study(dialogues, drafter)
-        self._offers.append(offered := self._run.offer(analysis))
-        seen_all = self._approval.asks and not offered.quit
-        if seen_all and not offered.waiting([*analysis.draft.lessons, *offered.chosen]):
-            self._inbox.drop(entry)
+        show_analysis(self._screen, session.analysis)
+        self._results.append(run_session(session, self._approval))
 
     def _unusable(self, entry: Entry, why: str) -> None:
         self._screen.line((why, "red"))
         if not self._approval.asks:
             self._screen.line("Run `smb review` on a terminal to drop it.")
         elif self._screen.choose("Drop it?", {"yes": "take it out of the inbox", "no": "keep it"}) == "yes":
-            self._inbox.drop(entry)
+            inbox.drop(self._store, entry)

@@ -6,7 +6,7 @@ from skillbank.cli.learn.drafter_options import DrafterFlags, drafter_options
 from skillbank.cli.terminal.screen import Screen, say_json, warn
 
 if TYPE_CHECKING:
-    from skillbank.compiler.analysis import AnalysedConversation, Analysis
+    from skillbank.api.compile.types import AnalysedConversation, Analysis
 
 _CANDIDATES = 8
 
@@ -22,26 +22,18 @@ def inspect(files: tuple[str, ...], as_json: bool, drafting: DrafterFlags) -> No
     """
     from pathlib import Path
 
+    from skillbank.api.compile.drafting import analyse_in
     from skillbank.api.compile.inputs import read_inputs
     from skillbank.api.shapes import inspection_json
     from skillbank.cli.learn.drafter_choice import choose_drafter
     from skillbank.cli.main import CANNOT_DO_THE_JOB, report_error
-    from skillbank.compiler.analysis import study
-    from skillbank.core.places import find_root
-    from skillbank.core.settings import load_settings
 
     drafter, inputs = choose_drafter(drafting), read_inputs(files)
     for warning in inputs.warnings:
         warn(warning)
     for error in inputs.errors:
         report_error(error)
-    settings = load_settings(find_root(Path.cwd()))
-    skills = {}
-    if drafter:  # the local one reads no skill, and need not wait for the bank to load
-        from skillbank.api.compile.drafts import nearby_skills
-
-        skills = nearby_skills(Path.cwd())
-    analysis = study(inputs.dialogues, settings.triggers, skills, drafter)
+    analysis = analyse_in(Path.cwd(), inputs.dialogues, drafter)
     for dropped in analysis.draft.dropped:
         warn(f"dropped {dropped}.")
     for index, analysed in enumerate(analysis.conversations):

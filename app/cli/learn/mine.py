@@ -24,18 +24,18 @@ def mine(since: date | None, yes: bool, dry_run: bool, as_json: bool, force: boo
     from skillbank.api.compile.history import NONE_FOUND, logs
     from skillbank.api.compile.mining import backlog
     from skillbank.bank.store import Store
-    from skillbank.cli.learn.compiling import CompileRun
     from skillbank.cli.learn.mining import offer_backlog, ranking_json, read_logs
+    from skillbank.cli.learn.results import finish
     from skillbank.cli.terminal.approval import Approval
 
     store = Store.open(Path.cwd())
-    run, found = CompileRun(store, drafting, Approval(yes, dry_run, as_json), force=force), logs(store.repository)
+    approval, found = Approval(yes, dry_run, as_json), logs(store.repository)
     chosen = [log for log in found if since is None or log.changed.date() >= since]
     if not chosen:
-        run.screen.line(f"No conversation has changed since {since}." if found else NONE_FOUND)
+        approval.screen.line(f"No conversation has changed since {since}." if found else NONE_FOUND)
     ranked = []
-    if read_logs(run, chosen):
+    if read_logs(store, chosen, drafting, approval, force):
         ranked = backlog(store, {str(log.path) for log in chosen} if since else None, force)
         if chosen and not ranked:
-            run.screen.line("Nothing new to learn.")
-    run.finish([offer_backlog(run, ranked)] if ranked else [], lessons=ranking_json(ranked))
+            approval.screen.line("Nothing new to learn.")
+    finish(approval, [offer_backlog(store, ranked, approval, force)] if ranked else [], lessons=ranking_json(ranked))

@@ -5,29 +5,34 @@ from collections.abc import Sequence
 
 import click
 
-from skillbank.api.compile.mining import Miner, settle
+from skillbank.api.compile.drafting import destination_of
+from skillbank.api.compile.mining import Miner, open_backlog
+from skillbank.api.compile.session import Result
+from skillbank.api.compile.types import LogFile, Recurrence
 from skillbank.api.shapes import Json
-from skillbank.cli.learn.compiling import CONSIDERED, CompileRun, Offered
+from skillbank.bank.store import Store
+from skillbank.cli.learn.drafter_choice import drafter_for
+from skillbank.cli.learn.drafter_options import DrafterFlags
+from skillbank.cli.learn.reviewer import run_session
+from skillbank.cli.terminal.approval import Approval
 from skillbank.cli.terminal.lessons import show_lesson
 from skillbank.cli.terminal.screen import can_ask, note, warn
-from skillbank.compiler.drafters.model.drafter import ModelDrafter
-from skillbank.compiler.mining.backlog import Recurrence, as_study
-from skillbank.compiler.transcripts.discover import LogFile
 from skillbank.core.errors import InputError
 from skillbank.core.text import plural
 
 
-def read_logs(run: CompileRun, logs: Sequence[LogFile]) -> bool:
+def read_logs(
+    store: Store, logs: Sequence[LogFile], drafting: DrafterFlags, approval: Approval, force: bool = False
+) -> bool:
     """Mine those that are new. False if the person would not have them sent to a model."""
     if not logs:
         return True
-    local = Miner(run.store)
-    miner = Miner(run.store, run.drafter(lambda: local.tokens(logs)))
-    unread = list(logs) if run.force else miner.unread(logs)
-    if unread and isinstance(miner.drafter, ModelDrafter):
+    miner = Miner(store, drafter_for(drafting, approval, lambda: Miner(store).tokens(logs)))
+    unread = list(logs) if force else miner.unread(logs)
+    if unread and (destination := destination_of(miner.drafter)):
         cost = f"{plural(len(unread), 'conversation')}, about {plural(miner.tokens(unread), 'token')} in all"
-        note(f"To be sent to {miner.drafter.model.destination}: {cost}.")
-        if not _may_send(run):
+        note(f"To be sent to {destination}: {cost}.")
+        if not _may_send(approval):
             return False
     warnings: list[str] = []
     hidden = not (unread and sys.stderr.isatty())
@@ -37,30 +42,25 @@ def read_logs(run: CompileRun, logs: Sequence[LogFile]) -> bool:
     for warning in warnings:
         warn(warning)
     seen = f", and skipped {len(logs) - len(unread):,} read before" * (len(unread) < len(logs))
-    run.screen.line(f"Read {plural(len(unread), 'conversation')}{seen}.")
+    approval.screen.line(f"Read {plural(len(unread), 'conversation')}{seen}.")
     return True
 
 
-def offer_backlog(run: CompileRun, ranked: Sequence[Recurrence]) -> Offered:
-    analysis = as_study(ranked)
-    if not (run.approval.asks and analysis.draft.candidates):  # Else the checklist shows them.
-        for number, lesson in enumerate(analysis.draft.lessons, 1):
-            show_lesson(run.screen, lesson, f"{number:>3}. ")
-    offered = run.offer(analysis)
-    if run.approval.may_write:
-        considered = [*analysis.draft.lessons, *analysis.draft.candidates[:CONSIDERED]]
-        decided = set(considered) - set(offered.waiting(considered))
-        settle(run.store, (each for each in ranked if each.lesson in decided))
-    return offered
+def offer_backlog(store: Store, ranked: Sequence[Recurrence], approval: Approval, force: bool = False) -> Result:
+    session = open_backlog(store, ranked, approval.gate(store), force)
+    if not (approval.asks and session.analysis.draft.candidates):  # Else the checklist shows them.
+        for number, lesson in enumerate(session.analysis.draft.lessons, 1):
+            show_lesson(approval.screen, lesson, f"{number:>3}. ")
+    return run_session(session, approval)
 
 
 def ranking_json(ranked: Sequence[Recurrence]) -> list[Json]:
     return [{"text": each.lesson.text, "conversations": each.conversations} for each in ranked if each.sure]
 
 
-def _may_send(run: CompileRun) -> bool:
-    if can_ask() and not run.approval.yes:
-        return run.screen.choose("Send them?", {"yes": "send them", "no": "send nothing"}) == "yes"
-    if run.approval.yes or run.approval.dry_run:
+def _may_send(approval: Approval) -> bool:
+    if can_ask() and not approval.yes:
+        return approval.screen.choose("Send them?", {"yes": "send them", "no": "send nothing"}) == "yes"
+    if approval.yes or approval.dry_run:
         return True
     raise InputError("Nothing was sent: there is no terminal to ask on. Pass --yes, or use --drafter local.")

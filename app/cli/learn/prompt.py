@@ -14,22 +14,20 @@ def prompt(files: tuple[str, ...], part: int | None) -> None:
     """
     from pathlib import Path
 
-    from skillbank.api.compile.drafts import nearby_skills
+    from skillbank.api.compile.drafting import prompts
     from skillbank.bank.repository import Repository
     from skillbank.cli.learn.conversations import named_dialogues, take_current
-    from skillbank.compiler.drafters.model.prompt import build_prompts
     from skillbank.core.errors import InputError
     from skillbank.core.text import plural, printable
 
     dialogues = named_dialogues(files) if files else [take_current(Repository.containing(Path.cwd()))]
-    bank = nearby_skills(Path.cwd())
-    parts = build_prompts(dialogues, bank)
+    parts = prompts(Path.cwd(), dialogues)
     if not parts:
         note("The person typed nothing in this transcript, so there is nothing to ask.")
         return
     if part and part > len(parts):
         raise InputError(f"This prompt has only {plural(len(parts), 'part')}.")
-    chosen = parts[part - 1] if part else build_prompts(dialogues, bank, part_tokens=None)[0]
-    click.echo(printable(chosen.text), nl=False)
+    chosen = parts[part - 1] if part else prompts(Path.cwd(), dialogues, whole=True)[0]
+    click.echo(printable(chosen), nl=False)
     if len(parts) > 1 and not part:
         note(f"If this is too long for your model, use --part 1 to {len(parts)}, and one --answer for each reply.")

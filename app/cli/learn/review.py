@@ -16,8 +16,7 @@ def review(yes: bool, dry_run: bool, as_json: bool, drafting: DrafterFlags) -> N
     from pathlib import Path
 
     from skillbank.bank.store import Store
-    from skillbank.cli.learn.compiling import CompileRun
     from skillbank.cli.learn.inbox_walk import InboxWalk
     from skillbank.cli.terminal.approval import Approval
 
-    InboxWalk(CompileRun(Store.open(Path.cwd()), drafting, Approval(yes, dry_run, as_json))).walk()
+    InboxWalk(Store.open(Path.cwd()), drafting, Approval(yes, dry_run, as_json)).walk()

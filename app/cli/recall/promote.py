@@ -12,13 +12,11 @@ def promote(note_id: str, name: str | None, wording: str | None, yes: bool, dry_
     """Turn a note into a lesson: shown as a diff, validated and committed. The note is then closed."""
     from pathlib import Path
 
-    from skillbank.api.govern.actions import Prepared
     from skillbank.api.recall.notes import close_note, promotion
     from skillbank.bank.store import Store
     from skillbank.cli.terminal.approval import Approval
     from skillbank.core.names import require_skill_name
 
-    store = Store.open(Path.cwd())
-    change = promotion(store, note_id, None if name is None else require_skill_name(name), wording)
-    if Approval(yes, dry_run, as_json).carry_out(Prepared(store, change)).written:
+    approval, name = Approval(yes, dry_run, as_json), None if name is None else require_skill_name(name)
+    if approval.carry_out(promotion(Store.open(Path.cwd()), note_id, name, wording, approval.choose)).written:
         close_note(Path.cwd(), note_id)

@@ -23,7 +23,7 @@ def init(yes: bool, source: str | None, agents: tuple[str, ...], recall: bool, s
     """
     from pathlib import Path
 
-    from skillbank.api.govern.actions import Prepared
+    from skillbank.api.proposal import Proposal
     from skillbank.bank.setup.plan import Project
     from skillbank.bank.setup.skill import own_skill
     from skillbank.bank.setup.steps import plan
@@ -58,4 +58,4 @@ def init(yes: bool, source: str | None, agents: tuple[str, ...], recall: bool, s
     for each in notes:
         note(f"note: {each.text}")
     if change:
-        Approval(yes).carry_out(Prepared(store, change))
+        Approval(yes).carry_out(Proposal(store, change))

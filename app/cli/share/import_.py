@@ -6,7 +6,7 @@ from skillbank.cli.options import approval_options
 from skillbank.cli.terminal.screen import Screen, can_ask, note, say_json
 
 if TYPE_CHECKING:
-    from skillbank.api.shipping import Import
+    from skillbank.api.importing import Import
     from skillbank.core.change import Change
     from skillbank.ship.importing import Choice
 
@@ -32,7 +32,7 @@ def import_(
     import os
     from pathlib import Path
 
-    from skillbank.api.shipping import import_json, import_skills
+    from skillbank.api.importing import commit_import, import_json, propose_import
     from skillbank.bank.store import Store
     from skillbank.cli.terminal.approval import Approval
     from skillbank.core.errors import InputError
@@ -49,8 +49,10 @@ def import_(
             "Choice", approval.screen.choose(f"Your own {change.name} differs. Keep, replace or both?", _CHOICES)
         )
 
-    store = Store.open(Path.cwd())
-    done = import_skills(store, source, approval.decide, names=names, on_clash=choose, dry_run=not approval.may_write)
+    proposed = propose_import(Store.open(Path.cwd()), source, names, choose, approval.choose)
+    done = commit_import(
+        proposed, lambda review, proposal: approval.decide(review, pairs=proposal.pairs), dry_run=not approval.may_write
+    )
     _report(approval.screen, done)
     if as_json:
         say_json(import_json(done))

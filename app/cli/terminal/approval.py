@@ -2,15 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from skillbank.api.govern.actions import Prepared, put
-from skillbank.api.shapes import outcome_json
-from skillbank.bank.door import Outcome, Review
+from skillbank.api.proposal import Proposal, put
+from skillbank.api.shapes import outcome_json, pair_json
+from skillbank.api.skill_lookup import Banks
+from skillbank.bank.banks import is_restricted_bank
+from skillbank.bank.review import Outcome, Review
 from skillbank.bank.store import Store
 from skillbank.cli.terminal.changes import show_change
+from skillbank.cli.terminal.pairs import ask_pair, show_pairs
 from skillbank.cli.terminal.screen import Screen, can_ask, note, say_json
 from skillbank.core.change import skill_folder
 from skillbank.core.errors import InputError
+from skillbank.core.pair import Choice, Pair
 from skillbank.validator.reporters import render_text
 
 
@@ -43,24 +48,34 @@ class Approval:
     def screen(self) -> Screen:
         return Screen(stderr=self.as_json)
 
-    def decide(self, review: Review, notes: Sequence[str] = ()) -> bool:
+    def gate(self, store: Store) -> Banks | None:
+        """Where nobody is asked, an agent may be reading. Naming the restricted bank is clearance."""
+        return None if self.asks else Banks(Path.cwd(), clearance=is_restricted_bank(store))
+
+    def choose(self, pair: Pair) -> Choice | None:
+        return ask_pair(self.screen, pair) if self.asks else None
+
+    def decide(self, review: Review, notes: Sequence[str] = (), pairs: Sequence[Pair] = ()) -> bool:
         show_review(self.screen, review)
+        show_pairs(self.screen, pairs)
         for text in notes:
             self.screen.line(("Note: ", "yellow"), text)
         if review.blocked or not self.asks:
             return self.unattended
         return self.screen.choose(f"Commit {review.change.name}?", {"yes": "approve", "no": "leave it"}) == "yes"
 
-    def offer(self, prepared: Prepared) -> Outcome:
+    def offer(self, proposal: Proposal) -> Outcome:
         """Show a change with its notes, and commit it if the person agrees."""
-        outcome = put(prepared, lambda review: self.decide(review, prepared.notes), dry_run=not self.may_write)
-        report_outcome(self.screen, outcome, prepared.store)
+        outcome = put(
+            proposal, lambda review: self.decide(review, proposal.notes, proposal.pairs), dry_run=not self.may_write
+        )
+        report_outcome(self.screen, outcome, proposal.store)
         return outcome
 
-    def carry_out(self, prepared: Prepared) -> Outcome:
+    def carry_out(self, proposal: Proposal) -> Outcome:
         """`offer` and `finish`, for a command that makes one change."""
-        outcome = self.offer(prepared)
-        self.finish(outcome, notes=prepared.notes)
+        outcome = self.offer(proposal)
+        self.finish(outcome, notes=proposal.notes, pairs=list(map(pair_json, proposal.pairs)))
         return outcome
 
     def finish(self, *outcomes: Outcome, **fields: object) -> None:

@@ -24,8 +24,8 @@ class EditedCopy:
             raise ToolError(f"{error.message}. Set EDITOR to an editor that waits, such as `code --wait`.") from error
         return self._path.read_bytes()
 
-    def close(self, *, landed: bool) -> None:
-        if landed or not self._path.exists() or self._path.read_bytes() == self._original:
+    def close(self, *, committed: bool) -> None:
+        if committed or not self._path.exists() or self._path.read_bytes() == self._original:
             self._path.unlink(missing_ok=True)
         else:
             note(f"Your edit of {self._name} is kept in {self._path}")

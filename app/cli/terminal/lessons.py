@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from skillbank.api.compile.types import AnalysedConversation
 from skillbank.cli.terminal.screen import Piece, Screen
-from skillbank.compiler.analysis import AnalysedConversation
 from skillbank.core.lesson import Lesson
 from skillbank.core.text import one_line, plural, shorten
 from skillbank.core.trace import Level
@@ -37,10 +37,11 @@ def show_lesson(screen: Screen, lesson: Lesson, marker: Piece) -> None:
     for number, step in enumerate(lesson.steps, 1):
         command = f": {step.command}" if step.command and step.command not in step.text else ""
         screen.line(f"{indent}{number}. {step.text}{command}")
-    quote = shorten(one_line(lesson.sources[0].quote), 200)
+    quote = shorten(one_line(lesson.sources[0].quote), 600)
     conversations = len({source.transcript for source in lesson.sources})
     where = turn_list(s.turn for s in lesson.sources) if conversations == 1 else plural(conversations, "conversation")
-    screen.line((f'{indent}"{quote}" ({where})', "dim"))
+    about = "; ".join(filter(None, [where, lesson.doubt]))
+    screen.line((f'{indent}"{quote}" ({about})', "dim"))
 
 
 def show_trace(screen: Screen, levels: Sequence[Level]) -> None:

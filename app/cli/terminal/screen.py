@@ -66,11 +66,11 @@ class Screen:
         )
         return answer.strip()
 
-    def choose(self, question: str, options: Mapping[str, str]) -> str:
+    def choose(self, question: str, options: Mapping[str, str], default: str = "") -> str:
         """Ask until the answer is an option's word or its first letter. Anything else lists what they do."""
         letters = ",".join(word[0] for word in options)
         while True:
-            answer = self.ask(f"{question} [{letters},?]").lower()
+            answer = self.ask(f"{question} [{letters},?]", default).lower()
             if chosen := next((word for word in options if answer in (word, word[0])), None):
                 return chosen
             for word, meaning in options.items():

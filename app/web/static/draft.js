@@ -19,18 +19,14 @@ import {
   submit,
   tag,
 } from "./parts.js";
-import { VALIDATING, announceAnswer, review } from "./review.js";
+import { announceAnswer, propose } from "./review.js";
 
 const TURN_CHARACTERS = 400;
 
 /** `work` is the outlet that holds the draft. */
 export function draft(found, work) {
   const changes = outlet();
-  const plan = (ticks) =>
-    changes.answer(
-      async () => review(await call("plan", { draft: found.draft, ticked: Object.keys(ticks).map(Number) })),
-      VALIDATING,
-    );
+  const plan = (ticks) => propose(changes, "plan", { draft: found.draft, ticked: Object.keys(ticks).map(Number) });
   const dismiss = () =>
     work.answer(async () => {
       await call("dismiss", { draft: found.draft });
@@ -59,7 +55,7 @@ export function draft(found, work) {
   ];
 }
 
-const lesson = ({ text, sure, sources }, index) => [
+const lesson = ({ text, sure, doubt, sources }, index) => [
   h(
     "label",
     { class: "tick" },
@@ -67,6 +63,7 @@ const lesson = ({ text, sure, sources }, index) => [
     h("span", {}, sentence(text), " ", !sure && tag("candidate")),
   ),
   sources.map(quote),
+  doubt && muted(`Not ticked, because ${doubt}.`),
 ];
 
 function conversation({ file, format, tokens, human_turns: turns, triggers }) {

@@ -24,15 +24,40 @@ import {
 export const VALIDATING = "Running the five passes…";
 const LINES = { "+": "added", "-": "removed", "@": "muted" };
 const OPEN_CHANGES = 10;
+const CHOICES = { both: "Keep both", replace: "Replace the old", same: "They are the same" };
 
-export function review({ changes, notes = [] }) {
+/** Loads a route's changes into the outlet `work`, and again with each choice between two rules. */
+export function propose(work, route, parameters, choices) {
+  const choose = (id, choice) => propose(work, route, parameters, { ...choices, [id]: choice });
+  return work.answer(async () => review(await call(route, { ...(await parameters), choices }), choose), VALIDATING);
+}
+
+export function review({ changes, notes = [], pairs = [] }, choose) {
   const folded = (each) => more([each.name, " ", each.blocked && tag("blocked", "error")], change(each));
   return [
     notes.map((text) => notice(text)),
+    pairs.map((each) => (each.by && each.by !== "person" ? notice(each.text) : pair(each, choose))),
     changes.length
       ? changes.map((each) => (changes.length > OPEN_CHANGES ? folded : change)(each))
       : muted("Nothing to write."),
   ];
+}
+
+function pair({ id, old, where, choice, options, ...rest }, choose) {
+  const option = (value) =>
+    h(
+      "button",
+      { type: "button", "aria-pressed": String(value === choice), onclick: () => choose(id, value) },
+      CHOICES[value],
+    );
+  return h(
+    "div",
+    { class: "notice", role: "group", "aria-label": "Rules that look alike" },
+    h("p", {}, h("b", {}, "These rules look alike.")),
+    h("p", {}, `Old, in ${where}: `, sentence(old)),
+    h("p", {}, "New: ", sentence(rest.new)),
+    row(options.map(option)),
+  );
 }
 
 /** Tells the view around `element` that its lists are out of date. */

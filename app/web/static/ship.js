@@ -1,7 +1,7 @@
 import { call, encoded } from "./api.js";
 import { h } from "./dom.js";
 import { field, finding, form, list, muted, notice, outlet, plural, row, section, submit } from "./parts.js";
-import { VALIDATING, review } from "./review.js";
+import { VALIDATING, propose } from "./review.js";
 
 const ON_CLASH = { "": "Tell me", keep: "Keep mine", replace: "Replace mine", both: "Keep both" };
 
@@ -9,7 +9,7 @@ export async function ship() {
   const work = outlet();
   const { max_upload } = await call("about");
   const importing = form(
-    (fields) => work.answer(() => imported(fields), VALIDATING),
+    (fields) => propose(work, fields.source.trim() ? "import_source" : "import_zip", toImport(fields)),
     field(`A zip, up to ${max_upload / 1e6} MB`, h("input", { type: "file", name: "zip", accept: ".zip" })),
     row(
       field("Or a folder or git URL", h("input", { name: "source" })),
@@ -50,11 +50,11 @@ export async function ship() {
   ];
 }
 
-async function imported({ zip, source, clash }) {
+async function toImport({ zip, source, clash }) {
   const on_clash = clash || null;
-  if (source.trim()) return review(await call("import_source", { source: source.trim(), on_clash }));
+  if (source.trim()) return { source: source.trim(), on_clash };
   if (!zip.name) throw new Error("Choose a zip, or name a folder or a git URL.");
-  return review(await call("import_zip", { name: zip.name, data: (await encoded([zip]))[zip.name], on_clash }));
+  return { name: zip.name, data: (await encoded([zip]))[zip.name], on_clash };
 }
 
 async function exported({ names, quotes }) {

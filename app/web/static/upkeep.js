@@ -16,7 +16,7 @@ import {
   submit,
   withheld,
 } from "./parts.js";
-import { VALIDATING, review } from "./review.js";
+import { propose } from "./review.js";
 
 const skillField = (label, name) =>
   field(label, h("input", { name, list: "skills", required: true, autocomplete: "off" }));
@@ -24,16 +24,16 @@ const noteField = () => field("Note, if any", h("input", { name: "note", autocom
 
 export function upkeep() {
   const work = outlet();
-  const offer = (route) => (parameters) => work.answer(async () => review(await call(route, parameters)), VALIDATING);
+  const offer = (route) => (parameters) => propose(work, route, parameters);
   const names = async () =>
     h(
       "datalist",
       { id: "skills" },
       (await call("names")).map((value) => h("option", { value })),
     );
-  const shelf = async () => archived(await call("archived"), offer("restore"));
-  const archive = loaded(shelf);
-  work.addEventListener("answered", () => archive.load(shelf));
+  const restorable = async () => archived(await call("archived"), offer("restore"));
+  const archive = loaded(restorable);
+  work.addEventListener("answered", () => archive.load(restorable));
   return [
     h(
       "div",

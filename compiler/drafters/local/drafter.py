@@ -3,25 +3,33 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
+from typing import NamedTuple
 
-from skillbank.compiler.drafters.base import Draft
-from skillbank.compiler.drafters.local.constraints import with_constraints
+from skillbank.compiler.analysis import Trigger
+from skillbank.compiler.compare.likeness import Lookalikes
+from skillbank.compiler.compare.withdrawal import withdraws
+from skillbank.compiler.drafters.base import LIKELY, Draft
+from skillbank.compiler.drafters.local.constraints import repeated_constraints
 from skillbank.compiler.drafters.local.procedures.find import find_procedures
-from skillbank.compiler.drafters.local.repeats import LIKELY, REPEATED, Group, ScoredSentence, gather
-from skillbank.compiler.drafters.local.retractions import taken_back
+from skillbank.compiler.drafters.local.repeats import Repeats, ScoredSentence, gather
+from skillbank.compiler.drafters.local.retractions import Retractions
 from skillbank.compiler.drafters.local.scoring.scorer import Scorer, Stages
-from skillbank.compiler.drafters.local.sentence_lessons import stands_alone
+from skillbank.compiler.drafters.local.triggers import find_triggers
 from skillbank.compiler.transcripts.dialogue import Dialogue
-from skillbank.compiler.triggers import Trigger, find_triggers
 from skillbank.core.document import SkillDocument
 from skillbank.core.lesson import Lesson
-from skillbank.core.redaction import REDACTED
+from skillbank.core.rule_key import rule_key
 from skillbank.core.settings import TriggerSettings
 from skillbank.models.encoder import Encoder
 
 _CANDIDATES = 10  # For each conversation: as many as a person will read.
-_RETRACTION_TURNS = 200  # Looking further would take time that grows with the square of the turns.
+
+
+class _Drafted(NamedTuple):
+    draft: Draft
+    repeats: Repeats
+    triggering: Sequence[Lesson]
+    """The sure lessons, and the constraints that were repeated but whose wording needs a person's tick."""
 
 
 class LocalDrafter:
@@ -29,96 +37,90 @@ class LocalDrafter:
         self.name = "local-semantic" if encoder else "local"
         self._settings = settings
         self._scorer = Scorer(encoder, stages)
-        self._drafts: dict[tuple[Dialogue, ...], Draft] = {}
+        self._drafts: dict[tuple[Dialogue, ...], _Drafted] = {}
 
     def draft(self, dialogues: Sequence[Dialogue], bank: Mapping[str, SkillDocument]) -> Draft:
         """The bank is not consulted: placement finds what it already holds."""
-        if (key := tuple(dialogues)) not in self._drafts:
-            self._drafts[key] = self._select(self._proposals(dialogues), {each.digest: each for each in dialogues})
-        return self._drafts[key]
+        return self._drafted(dialogues).draft
 
     def corrections(self, dialogue: Dialogue) -> frozenset[int]:
         return frozenset(each.turn.n for each in self._scorer.score(dialogue) if each.corrects)
 
     def triggers(self, dialogues: Sequence[Dialogue]) -> list[list[Trigger]]:
         scored = {dialogue: self._scorer.score(dialogue) for dialogue in dialogues}
-        found = find_triggers(scored, self.draft(dialogues, {}).lessons, self._settings)
+        drafted = self._drafted(dialogues)
+        found = find_triggers(scored, drafted.triggering, drafted.repeats, self._settings)
         return [found[dialogue] for dialogue in dialogues]
 
-    def _proposals(self, dialogues: Sequence[Dialogue]) -> list[Lesson]:
-        procedures = _distinct([found for dialogue in dialogues for found in find_procedures(dialogue)])
-        covered = {
-            (source.transcript, source.turn): source.quote
-            for procedure in procedures
-            if self._is_sure(procedure)
-            for source in procedure.sources
-        }
-        remarks = [
-            remark
-            for remark in self._remarks(dialogues)
-            if remark.sentence not in covered.get((remark.dialogue.digest, remark.turn.n), "")
-        ]
-        rules = [self._weighed(group) for group in gather(remarks)]
-        return [*procedures, *with_constraints(rules, remarks, self._settings.repetition_turns)]
+    def _drafted(self, dialogues: Sequence[Dialogue]) -> _Drafted:
+        if (key := tuple(dialogues)) not in self._drafts:
+            least, procedures = self._settings.repetition_turns, find_procedures(*dialogues)
+            sentences = list(self._sentences(dialogues, procedures))
+            repeats = Repeats(sentences)
+            rules = [repeats.weighed(lesson, least) for lesson in gather(sentences)]
+            constraints = list(repeated_constraints(sentences, least))
+            draft = self._select([*procedures, *self._with_constraints(rules, constraints)], dialogues)
+            self._drafts[key] = _Drafted(
+                draft, repeats, [*draft.lessons, *(each for each in constraints if each.doubt)]
+            )
+        return self._drafts[key]
 
-    def _remarks(self, dialogues: Sequence[Dialogue]) -> Iterator[ScoredSentence]:
-        positions = count()
+    def _sentences(self, dialogues: Sequence[Dialogue], procedures: Sequence[Lesson]) -> Iterator[ScoredSentence]:
+        """All that the person typed, in order, but for the steps of a sure procedure."""
+        steps = {(s.transcript, s.turn): s.quote for each in procedures if self._is_sure(each) for s in each.sources}
         for dialogue in dialogues:
             for each in self._scorer.score(dialogue):
                 for sentence, confidence in () if each.turn.copy else each.sentences.items():
-                    yield ScoredSentence(sentence, each.turn, dialogue, confidence, each.corrects, next(positions))
+                    if sentence not in steps.get((dialogue.digest, each.turn.n), ""):
+                        yield ScoredSentence(sentence, each.turn, dialogue, confidence, each.corrects)
 
-    def _weighed(self, group: Group) -> Lesson:
-        lesson = group.merged()
-        # A saved prompt that is sent again and again is no further evidence for each of its lines.
-        messages = {remark.turn.text for remark in group.remarks}
-        if len(messages) >= self._settings.repetition_turns and lesson.confidence >= LIKELY:
-            return replace(lesson, confidence=max(lesson.confidence, REPEATED))
-        return lesson
+    def _with_constraints(self, rules: Sequence[Lesson], constraints: Sequence[Lesson]) -> list[Lesson]:
+        """A constraint joins a sure rule in its words, and takes the place of candidates cut from its requests."""
+        found = {rule_key(constraint.text): constraint for constraint in constraints}
+        quoted, kept = {source for constraint in constraints for source in constraint.sources}, []
+        for rule in rules:
+            if same := found.get(key := rule_key(rule.text)):
+                sources = tuple(dict.fromkeys(same.sources + rule.sources))
+                found[key] = replace(rule if self._is_sure(rule) else same, sources=sources)
+            elif self._is_sure(rule) or not quoted.issuperset(rule.sources):
+                kept.append(rule)
+        return [*kept, *found.values()]
 
-    def _select(self, proposals: list[Lesson], dialogues: Mapping[str, Dialogue]) -> Draft:
-        lessons, candidates, dropped = [], [], []
+    def _select(self, found: Sequence[Lesson], dialogues: Sequence[Dialogue]) -> Draft:
+        retractions = {dialogue.digest: Retractions(dialogue) for dialogue in dialogues}
+        orders = Lookalikes(
+            (lesson.text, lesson) for lesson in found if lesson.confidence >= LIKELY and not lesson.doubt
+        )
+        lessons, candidates, dropped, withdrawn = [], [], [], []
         listed: Counter[str] = Counter()
-        for lesson in sorted(map(self._checked, proposals), key=lambda lesson: -lesson.confidence):
-            sure, origins = self._is_sure(lesson), {source.transcript for source in lesson.sources}
-            if not sure and all(listed[digest] >= _CANDIDATES for digest in origins):
+        for lesson in sorted(found, key=lambda lesson: -lesson.confidence):
+            origins = {source.transcript for source in lesson.sources}
+            later = [order for order in orders.near(lesson.text) if _takes_back(order, lesson)]
+            if any(map(self._is_sure, later)):
+                withdrawn += [lesson] * self._is_sure(lesson)
                 continue
-            if _taken_back(lesson, dialogues[lesson.sources[-1].transcript]):
-                dropped += [f'"{lesson.text}": it was taken back later in the conversation'] if sure else []
-            elif sure:
-                lessons.append(lesson)
-            else:
-                candidates.append(lesson)
+            last = lesson.sources[-1]
+            if turn := later[0].sources[-1].turn if later else retractions[last.transcript].turn_against(lesson):
+                doubt = f"turn {turn} seems to take it back"
+                dropped += [f'"{lesson.text}": {doubt}, so it is only a candidate'] * self._is_sure(lesson)
+                lesson = replace(lesson, doubt=doubt)
+            if self._is_sure(lesson):
+                lessons.append(replace(lesson, confidence=round(lesson.confidence, 3)))
+            elif any(listed[digest] < _CANDIDATES for digest in origins):
+                most = 0.8 * self._settings.lesson_confidence if lesson.doubt else 1
+                candidates.append(replace(lesson, confidence=round(min(lesson.confidence, most), 3)))
                 listed.update(origins)
-        order = {digest: position for position, digest in enumerate(dialogues)}
+        order = {dialogue.digest: position for position, dialogue in enumerate(dialogues)}
         lessons.sort(key=lambda lesson: (order[lesson.sources[0].transcript], lesson.sources[0].turn))
-        return Draft(tuple(lessons), tuple(candidates), dropped=tuple(dropped))
-
-    def _checked(self, lesson: Lesson) -> Lesson:
-        most = 1.0 if is_usable(lesson) else 0.8 * self._settings.lesson_confidence
-        return replace(lesson, confidence=round(min(lesson.confidence, most), 3))
+        candidates.sort(key=lambda lesson: -lesson.confidence)
+        return Draft(tuple(lessons), tuple(candidates), dropped=tuple(dropped), withdrawn=tuple(withdrawn))
 
     def _is_sure(self, lesson: Lesson) -> bool:
-        return lesson.confidence >= self._settings.lesson_confidence and is_usable(lesson)
+        return lesson.confidence >= self._settings.lesson_confidence and not lesson.doubt
 
 
-def is_usable(lesson: Lesson) -> bool:
-    """Whether it can go into a skill without a person rewording it."""
-    parts = [lesson.text, lesson.template, *(step.command or step.text for step in lesson.steps)]
-    return stands_alone(lesson) and not any(part and REDACTED in part for part in parts)
-
-
-def _distinct(procedures: list[Lesson]) -> list[Lesson]:
-    """One for each that was given in several conversations, with all its sources."""
-    found: dict[Lesson, Lesson] = {}
-    for procedure in procedures:
-        known = found.get(key := replace(procedure, sources=(), confidence=0))
-        found[key] = (
-            replace(known, sources=tuple(dict.fromkeys(known.sources + procedure.sources))) if known else procedure
-        )
-    return list(found.values())
-
-
-def _taken_back(lesson: Lesson, dialogue: Dialogue) -> bool:
-    near = dialogue.turns[: lesson.sources[-1].turn + _RETRACTION_TURNS]
-    return taken_back(lesson, replace(dialogue, turns=near))
+def _takes_back(order: Lesson, lesson: Lesson) -> bool:
+    """Whether `order` plainly withdraws the lesson, later in the conversation that last taught it."""
+    last = lesson.sources[-1]
+    is_later = any(source.transcript == last.transcript and source.turn > last.turn for source in order.sources)
+    return is_later and not (lesson.steps or lesson.template) and withdraws(order.text, lesson.text)

@@ -1,20 +1,19 @@
 """A sentence that teaches something, as a lesson."""
 
 import re
-from dataclasses import replace
 
-from skillbank.compiler.drafters.local.clauses import split_reason
-from skillbank.compiler.drafters.local.pronouns import dangles, name_rival, resolve
-from skillbank.compiler.drafters.local.standalone import is_one_thought, is_tied_to_task
-from skillbank.compiler.drafters.local.wording import UNSURE, answer, as_order, as_sentence, tidy
+from skillbank.compiler.drafters.local.doubts import doubt_about
+from skillbank.compiler.drafters.local.pronouns import dangles, resolve
+from skillbank.compiler.drafters.local.wording import as_order, as_sentence, implied_order, trim
 from skillbank.compiler.text import prose
 from skillbank.compiler.text.code import MARK, Spans
-from skillbank.compiler.text.english import FUNCTION_WORDS, VERBS, is_english, is_imperative, words_of
-from skillbank.compiler.text.insults import without_insults
+from skillbank.compiler.text.english import FUNCTION_WORDS, is_english, is_imperative, words_of
+from skillbank.compiler.text.insults import drop_insults, mask_insults
 from skillbank.compiler.transcripts.dialogue import Dialogue, Turn
-from skillbank.core.lesson import Kind, Lesson
+from skillbank.core.lesson import INCOMPLETE, REWORDED, Kind, Lesson
+from skillbank.core.redaction import REDACTED
 
-LONGEST_SENTENCE = 1000
+LONGEST_SENTENCE = 600
 """Anything longer is pasted or unpunctuated, and no rule can be cut from it safely."""
 _NEIGHBOURHOOD = 300
 
@@ -25,115 +24,99 @@ _NORM = re.compile(
     re.I,
 )
 _STATE = re.compile(r"\b(?:is|are|am|ha(?:s|ve)|runs?|means|supports?|lives?|works?|takes)\b|'(?:s|re|m)\b", re.I)
-# A question, a complaint, or a clause without its subject.
-_NO_STATEMENT = re.compile(
-    r"(?:why|how (?:come|many|do|can)|(?:is|are|does|did|should|would|could)(?:n't)?|can(?:'t)?|must|(?:do|don't|will) "
-    r"(?:you|we)|you(?:'ve (?!got)\w+| just| \w+[^e]ed)|still|(?:i|you(?: are|'re)?) still) ",
-    re.I,
-)
-_STANDING = re.compile(r"\b(?:always|never|must|should|only|nothing|every|we)\b", re.I)
 _REPAIR = re.compile(r"(?:undo|revert|restore|remove|delete|fix|put|explain|tell me why|go back|try|look)\b", re.I)
-_INSTANCE = re.compile(r"\d|\b(?:it|that|this|those|these|them|half|all|so|such|there|here)\b", re.I)
-_EDITED_OUTPUT = re.compile(
-    r"do not (?:hand-)?(?:edit|change|modify|touch) (.*\b(?:generated|compiled)\b.*?)(?: by hand)?"
+_STANDING = re.compile(r"\b(?:always|never|from now on|going forward)\b", re.I)
+
+_HARM = r"breaks?|fails?|crash(?:es)?|leaks?|corrupts?|hangs?|causes?|(?:is|are) (?:slow|flaky|broken|deprecated)"
+_REASON = re.compile(rf"(?:,? because|, since) (?!of\b)|[,;] (?=(?:[\w'-]+ |{MARK} ){{1,3}}(?:{_HARM})\b)", re.I)
+# "Do not skip a test because it is slow" forbids the excuse; it gives no reason.
+_EXCUSE = re.compile(r"^(?:do not|never)\b|\b(?:just|only|not|simply)$", re.I)
+# A reason with one of these leans on its rule, or goes on to qualify it.
+_NOT_APART = re.compile(
+    r"[,;]|\b(?:it|them|they|that|this|one|which|otherwise|so|and|or|but|if|when|unless|except|never|not)\b", re.I
 )
-_EDIT_SOURCE = re.compile(r"(?:edit|change|modify|update) (.+)", re.I)
 
 
-def to_lesson(sentence: str, turn: Turn, dialogue: Dialogue, confidence: float) -> Lesson | None:
-    """The lesson that `sentence`, a verbatim piece of the turn, teaches. None if nothing usable is left of it."""
-    start = turn.text.find(sentence)
-    if start < 0 or len(sentence) > LONGEST_SENTENCE:
+def to_lesson(piece: str, turn: Turn, dialogue: Dialogue, confidence: float) -> Lesson | None:
+    """The lesson of the sentence that holds `piece`, which is verbatim. None if nothing usable is left of it."""
+    if (found := turn.text.find(piece)) < 0:
         return None
-    spans = Spans()
-    before, said, quote = _in_context(turn.text, start, start + len(sentence))
-    complaint, text = tidy(before, spans), as_order(tidy(said, spans))
-    quote = without_insults(quote.strip())
-    says_something = set(words_of(text)) - FUNCTION_WORDS or re.search(MARK, text) or dangles(text)
-    if not (says_something and any(map(str.isalpha, quote))):
+    start, end = prose.whole_sentences(turn.text, found, found + len(piece))
+    if end - start > LONGEST_SENTENCE:
         return None
-    lesson = Lesson("", (dialogue.source(turn, quote),), confidence)
-    if not is_english(text):
-        return replace(lesson, text=as_sentence(text, spans))
-    text, reason = split_reason(resolve(text, complaint, turn, dialogue, spans))
-    text = name_rival(text, spans.show(f"{complaint} {reason or ''}"), turn)
-    text, gotcha = _with_question(text, answer(complaint), spans)
-    return replace(
-        lesson,
+    # "Change the source" is only half a lesson after "why did you edit dist?", so the question takes it in.
+    for question in _neighbours(turn.text, start, end)[0][-1:]:
+        if _remedy(trim(question, Spans()), turn.text[start:end], Spans()):
+            start = turn.text.rindex(question, 0, start)
+            end = start + len(question)
+    return _lesson(start, end, turn, dialogue, confidence)
+
+
+def _lesson(start: int, end: int, turn: Turn, dialogue: Dialogue, confidence: float) -> Lesson | None:
+    spans, sentence = Spans(), turn.text[start:end]
+    before, after = _neighbours(turn.text, start, end)
+    trimmed = trim(sentence, spans)
+    if not (set(words_of(drop_insults(trimmed))) - FUNCTION_WORDS or re.search(MARK, trimmed) or dangles(trimmed)):
+        return None
+    text, reason = _split_reason(trimmed)
+    doubt = doubt_about(text, spans.hide(sentence), [spans.hide(other) for other in (*before, *after)])
+    if doubt or drop_insults(trimmed) != trimmed:
+        suggested = _suggested(trimmed, before[-1] if before else "", turn, dialogue, spans)
+        if after and (remedy := _remedy(trimmed, after[0], spans)):
+            suggested, end = f"{suggested}; {remedy}", turn.text.index(after[0], end) + len(after[0])
+        if suggested != trimmed:
+            text, reason, doubt = suggested, None, REWORDED
+    return Lesson(
         text=as_sentence(text, spans),
+        sources=(dialogue.source(turn, mask_insults(turn.text[start:end])),),
+        confidence=confidence,
         kind=_kind(text),
         reason=reason and as_sentence(reason, spans),
-        gotcha=gotcha and as_sentence(gotcha, spans),
+        doubt=doubt or (INCOMPLETE if REDACTED in sentence else None),
     )
 
 
-def order_to_lesson(order: str) -> Lesson:
+def clause_to_lesson(clause: str) -> Lesson:
     """A lesson in these words, still without sources."""
     spans = Spans()
-    text = as_order(tidy(order, spans))
-    return Lesson(as_sentence(text, spans), (), 0.0, kind=_kind(text))
+    text = trim(clause, spans)
+    doubt = REWORDED if drop_insults(text) != text else doubt_about(text, text, ())
+    return Lesson(as_sentence(drop_insults(text), spans), (), 0.0, _kind(text), doubt=doubt)
 
 
-def stands_alone(lesson: Lesson) -> bool:
-    """Whether a reader who never saw the conversation can follow the lesson."""
-    if lesson.kind in ("procedure", "template"):
-        return lesson.confidence > UNSURE
-    text = Spans().hide(lesson.text)
-    if text.endswith(("?", "？", "…", ":")):
-        return False
-    if not is_one_thought(text):
-        return False
-    if not is_english(text):
-        return True
-    unfinished = len(text.split()) < 2 or _NO_STATEMENT.match(text)
-    return not (unfinished or dangles(text) or is_tied_to_task(text))
+def _neighbours(text: str, start: int, end: int) -> tuple[list[str], list[str]]:
+    return prose.split(text[max(0, start - _NEIGHBOURHOOD) : start]), prose.split(text[end : end + _NEIGHBOURHOOD])
 
 
-def _in_context(text: str, start: int, end: int) -> tuple[str, str, str]:
-    """The sentence before, the sentence that holds the rule, and the quote.
-
-    A pointed question and the rule that follows it are one lesson, whichever of the two lies at `start`.
-    """
-    sentence = text[start:end]
-    own = prose.split(sentence)
-    if len(own) == 2 and _are_a_pair(*own):
-        return own[0], own[1], sentence
-    ahead = text[end : end + _NEIGHBOURHOOD].partition("\n\n")[0]
-    following = next(iter(prose.split(ahead)), "")
-    if following and _are_a_pair(sentence, following):
-        return sentence, following, text[start : text.index(following, end) + len(following)]
-    behind = text[max(0, start - _NEIGHBOURHOOD) : start].rpartition("\n\n")[2]
-    previous = next(reversed(prose.split(behind)), "")
-    first = text.rindex(previous, 0, start) if previous and _are_a_pair(previous, sentence) else start
-    return previous, sentence, text[first:end]
+def _suggested(trimmed: str, previous: str, turn: Turn, dialogue: Dialogue, spans: Spans) -> str:
+    """What the person probably means, for them to tick or reword."""
+    text = drop_insults(trimmed)
+    return resolve(as_order(text), previous, turn, dialogue, spans) if is_english(text) else text
 
 
-def _are_a_pair(question: str, sentence: str) -> bool:
-    spans = Spans()
-    implied = answer(tidy(question, spans))
-    if not implied or " when " in implied:
-        return False
-    text = as_order(tidy(sentence, spans))
-    instructs = is_imperative(text) or _STANDING.search(text)
-    return bool(instructs) and not (text.endswith("?") or _REPAIR.match(text) or dangles(text))
+def _remedy(question: str, following: str, spans: Spans) -> str | None:
+    """What to do instead, where it follows a pointed question: "why did you edit dist? change the source"."""
+    text = trim(following, spans) if implied_order(question) else ""
+    if (
+        not is_imperative(text)
+        or text.endswith("?")
+        or _REPAIR.match(text)
+        or dangles(text)
+        or _STANDING.search(following)
+    ):
+        return None
+    return drop_insults(text[0].lower() + text[1:])
 
 
-def _with_question(text: str, implied: str | None, spans: Spans) -> tuple[str, str | None]:
-    """The rule and its gotcha, given the order that the question before it implied."""
-    if not implied or _INSTANCE.search(implied) or len(implied.split()) > 12:
+def _split_reason(text: str) -> tuple[str, str | None]:
+    """The rule and its reason, if each can be read without the other."""
+    if not (match := _REASON.search(text)):
         return text, None
-    if set(words_of(spans.show(implied))) - FUNCTION_WORDS - {"use"} <= set(words_of(spans.show(text))):
-        return text, None
-    if implied.startswith("do not ") and re.match(rf"(?:never|do not) {re.escape(implied.split()[2])} ", text, re.I):
-        return text, None
-    output, source = _EDITED_OUTPUT.fullmatch(implied), _EDIT_SOURCE.match(text)
-    if output and source:
-        return f"to change {output[1]}, edit {source[1]}", implied
-    # A short order leans on the question for its subject; a longer statement has its own.
-    if (len(text.split()) <= 8 and is_imperative(text)) or not _PROHIBITION.match(implied):
-        common = text.partition(" ")[0].lower() in (VERBS | FUNCTION_WORDS) and not re.match(r"I\b", text)
-        return f"{implied}; {text[0].lower() + text[1:] if common else text}", None
-    return text, implied
+    rule, reason = text[: match.start()], text[match.end() :]
+    is_rule = is_imperative(re.sub("(?i)^we ", "", rule)) and len(rule.split()) > 1 and not dangles(rule)
+    is_excuse = match[0] == " because " and _EXCUSE.search(rule)
+    is_apart = len(reason.split()) > 2 and not (_NOT_APART.search(reason) or is_imperative(reason))
+    return (rule, reason) if is_rule and is_apart and not is_excuse else (text, None)
 
 
 def _kind(text: str) -> Kind:

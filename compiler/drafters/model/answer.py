@@ -7,9 +7,10 @@ from typing import Any
 
 from skillbank.compiler.description import fit_description
 from skillbank.compiler.drafters.base import Draft, Routing
-from skillbank.compiler.drafters.model.grounding import Origins, find_quote
+from skillbank.compiler.drafters.model.grounding import Origins, drops_negation, find_quote
 from skillbank.compiler.drafters.model.prompt import numbered_turns
-from skillbank.compiler.text.insults import without_insults
+from skillbank.compiler.text.insults import mask_insults
+from skillbank.compiler.text.prose import split, whole_sentences
 from skillbank.compiler.transcripts.dialogue import Dialogue
 from skillbank.core.errors import InputError
 from skillbank.core.lesson import Lesson, Source, Step
@@ -23,7 +24,8 @@ Answer = dict[str, Any]
 
 # A model gives no number, only which list a lesson is in.
 _SURE, _UNSURE = 0.9, 0.4
-_QUOTE_CHARACTERS = 300
+_LONGEST_SENTENCE = 2000
+_NEGATED = "its quote is negated"
 
 
 class _Dropped(Exception):  # noqa: N818
@@ -54,6 +56,9 @@ def draft_from(answers: Sequence[Answer], dialogues: Sequence[Dialogue]) -> Draf
                 found.append(checker.lesson(entry, confidence))
             except _Dropped as why:
                 dropped.append(f'"{shorten(_clean(entry["text"]), 100)}": {why}')
+    for lesson in (lesson for lesson in found if lesson.doubt == _NEGATED):
+        quote = shorten(one_line(lesson.sources[0].quote), 200)
+        dropped.append(f'"{shorten(lesson.text, 100)}": you said "{quote}", so it is only a candidate')
     routings = ((slug(entry["name"]), checker.routing(entry)) for a in answers for entry in a.get("skills", ()))
     return Draft(
         lessons=tuple(lesson for lesson in found if lesson.confidence == _SURE),
@@ -69,10 +74,10 @@ class _Checker:
         self._origins = Origins(dialogues)
 
     def lesson(self, entry: dict[str, Any], confidence: float) -> Lesson:
-        numbers, sources = self._sources(entry)
+        spans = self._quoted(entry)
         lesson = Lesson(
             text=_clean(entry["text"]),
-            sources=sources,
+            sources=self._sources(spans),
             confidence=confidence,
             kind=entry.get("kind", "rule"),
             reason=_clean(entry.get("reason", "")) or None,
@@ -90,9 +95,12 @@ class _Checker:
         if foreign := self._origins.foreign(written):
             raise _Dropped(f"it brings in {shorten(foreign.strip(), 60)}, which the person did not type")
         # A true quote does not make a lesson true: one that strays from it is left for the person to judge.
-        said = terms(" ".join(self._turns[number][1].text for number in numbers))
+        first, (start, _) = next(iter(spans.items()))
+        if drops_negation(lesson.text, self._turns[first][1].text, start):
+            return replace(lesson, confidence=_UNSURE, doubt=_NEGATED)
+        said = terms(" ".join(self._turns[number][1].text for number in spans))
         strays = said.isdisjoint(terms(written)) or self._origins.is_unfounded(written)
-        return replace(lesson, confidence=_UNSURE) if strays else lesson
+        return replace(lesson, confidence=_UNSURE, doubt="it strays from its quote") if strays else lesson
 
     def routing(self, entry: dict[str, Any]) -> Routing | None:
         when, outcome = tuple(filter(None, map(_clean, entry.get("when", ())))), _clean(entry.get("outcome", ""))
@@ -100,37 +108,43 @@ class _Checker:
         trusted = routing.description and not self._origins.foreign("\n".join([entry["description"], *when, outcome]))
         return routing if trusted else None
 
-    def _sources(self, entry: dict[str, Any]) -> tuple[list[int], tuple[Source, ...]]:
-        """The quoted turn first. A model that miscounts is forgiven; one that misquotes is not."""
+    def _quoted(self, entry: dict[str, Any]) -> dict[int, tuple[int, int]]:
+        """Where the lesson stands in each turn, the quoted one first. A miscount is forgiven; a misquote is not."""
         cited = [number for number in dict.fromkeys(entry["turns"]) if number in self._turns]
         claimed = redact(entry["quote"])  # an agent that drafts from its own memory has seen the secrets
-        quotes = ((n, find_quote(claimed, self._turns[n][1].text)) for n in [*cited, *self._turns])
-        first, quote = next(((n, quote) for n, quote in quotes if quote), (0, None))
-        if quote is None:
+        spans = ((n, find_quote(claimed, self._turns[n][1].text)) for n in [*cited, *self._turns])
+        first, span = next(((n, span) for n, span in spans if span), (0, None))
+        if span is None:
             raise _Dropped("its quote is in no turn that the person typed")
-        found = {first: quote}
+        if not squash(mask_insults(claimed)):
+            raise _Dropped("its quote is only an insult")
+        found = {first: span}
         for number in cited if first in cited else ():
             text = self._turns[number][1].text
-            found.setdefault(number, find_quote(quote, text) or _nearest_line(entry["text"], text))
+            if span := find_quote(claimed, text) or _nearest_sentence(entry["text"], text):
+                found.setdefault(number, span)
+        return found
+
+    def _sources(self, spans: dict[int, tuple[int, int]]) -> tuple[Source, ...]:
         sources = []
-        for number, words in found.items():
+        for number, span in spans.items():
             dialogue, turn = self._turns[number]
-            if polite := without_insults(words):
-                sources.append(dialogue.source(turn, polite))
-        if not sources:
-            raise _Dropped("its quote is only an insult")
-        return list(found), tuple(sources)
+            start, end = whole_sentences(turn.text, *span)
+            # A line of a paste may never end.
+            start, end = max(start, span[0] - _LONGEST_SENTENCE), min(end, span[1] + _LONGEST_SENTENCE)
+            sources.append(dialogue.source(turn, mask_insults(turn.text[start:end])))
+        return tuple(sources)
 
     def _step(self, entry: dict[str, str]) -> Step:
         command = _clean(entry.get("command", "")).strip("`") or None
         return Step(_clean(entry["text"]), command, observed=bool(command and self._origins.worked(command)))
 
 
-def _nearest_line(lesson: str, turn: str) -> str:
-    """The quote for a further turn that the model cites: its line with most of the lesson's words, if it has any."""
+def _nearest_sentence(lesson: str, turn: str) -> tuple[int, int] | None:
+    """For a further turn that the model cites: its sentence with most of the lesson's words, if it has any."""
     wanted = terms(lesson)
-    line = max(turn.splitlines() or [""], key=lambda line: len(wanted & terms(line)))
-    return line.strip()[:_QUOTE_CHARACTERS] if wanted & terms(line) else ""
+    sentence = max(split(turn), key=lambda sentence: len(wanted & terms(sentence)), default="")
+    return find_quote(sentence, turn) if wanted & terms(sentence) else None
 
 
 def _clean(text: str) -> str:

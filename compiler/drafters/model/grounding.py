@@ -12,21 +12,29 @@ from skillbank.core.text import squash
 
 _SHORTEST_QUOTE = 3
 _ADDRESS = re.compile(r"\b[a-z]{2,10}://[^\s`'\"<>)]+|[\w.+-]{1,64}@[\w-]+\.[a-z][\w.-]+|\b\d{1,3}(?:\.\d{1,3}){3}\b")
+_NEGATED = re.compile(r"\b(?:never|do not|don'?t|must not|should(?: not|n'?t))(?: ever)? \Z", re.IGNORECASE)
+_FORBIDS = re.compile(r"\b(?:never|not?|avoid|instead|rather|only|stop|out of|leave|forbid\w*)\b|n't\b", re.IGNORECASE)
 _CODE = re.compile(r"`([^`]*)`")
 # A path, a file name or a host, but not "and/or" or "e.g."
 _PATH = re.compile(r"(?<![\w/.~-])(?:[~.]{0,2}(?:/[\w.@-]+)+|[\w.-]+(?:/[\w.@-]+){2,}|[\w/-]{2,}(?:\.[a-z]\w+)+)")
 
 
-def find_quote(quote: str, text: str) -> str | None:
-    """The passage of `text` that `quote` copies. Models change case, spacing and punctuation without noticing."""
+def find_quote(quote: str, text: str) -> tuple[int, int] | None:
+    """Where `text` has the passage that `quote` copies. Models change case, spacing and punctuation unawares."""
     wanted = squash(quote)
     if len(wanted.encode()) < _SHORTEST_QUOTE or wanted not in squash(text):
         return None
-    if quote.strip() in text:
-        return quote.strip()
+    if (start := text.find(quote.strip())) >= 0:
+        return start, start + len(quote.strip())
     offsets = [offset for offset, character in enumerate(text) for _ in squash(character)]
     start = "".join(map(squash, text)).find(wanted)
-    return text[offsets[start] : offsets[start + len(wanted) - 1] + 1] if start >= 0 else None
+    return (offsets[start], offsets[start + len(wanted) - 1] + 1) if start >= 0 else None
+
+
+def drops_negation(lesson: str, text: str, quote_start: int) -> bool:
+    """Whether the person put a "never" just before the quoted words, and the lesson forbids nothing."""
+    before = text[max(0, quote_start - 40) : quote_start].replace("’", "'")
+    return bool(_NEGATED.search(before)) and not _FORBIDS.search(lesson.replace("’", "'"))
 
 
 class Origins:

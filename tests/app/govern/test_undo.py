@@ -16,7 +16,7 @@ def test_forget_removes_all_that_came_with_a_rule_and_it_stays_away(repo):
     assert rules(repo) == [UTC]
     assert not in_work_tree(repo, "npm")
     assert done("compile", *transcript, "--yes")["changes"] == []
-    assert "rejected" in teach("Always use pnpm instead of npm.").stdout
+    assert "rejected" in teach("Always use pnpm, not npm").stdout
     shutil.rmtree(repo.root / ".git/smb")  # as in another clone
     assert done("compile", *transcript, "--yes")["changes"] == []
     done("compile", *transcript, "--yes", "--force")

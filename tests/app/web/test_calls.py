@@ -91,7 +91,7 @@ def test_an_entry_leaves_the_inbox_once_it_is_answered(repo, calls):
     calls.approve(calls.open_entry(proposal)["changes"][0]["digest"])
     assert [skill["name"] for skill in calls.archived()] == ["releases"]
     noted = calls.open_noted()
-    assert "Use pnpm, not npm." in [lesson["text"] for lesson in noted["lessons"]]
+    assert "We use pnpm here." in [lesson["text"] for lesson in noted["lessons"]]
     calls.dismiss(noted["draft"])
     change = planned(calls, calls.open_entry(handed_in))
     assert [entry["id"] for entry in calls.inbox()["entries"]] == [handed_in]

@@ -62,9 +62,9 @@ def test_from_a_dropped_transcript_to_a_recalled_skill(repo, page):
     dropped = page.evaluate_handle(drop, (PROJECT / "examples/session.txt").read_text())
     page.get_by_label("Paste a transcript").dispatch_event("drop", {"dataTransfer": dropped})
     expect(page.locator(".turns li").first).to_contain_text("Turn 2correction")
-    page.get_by_label("To change the generated client").uncheck()
+    expect(page.get_by_label("Do not edit the generated client")).not_to_be_checked()
     press(page, "Show the diff")
-    shows(page, "+1. Use pnpm, not npm.")
+    shows(page, "+1. We use pnpm here.")
 
     press(page, "Edit")
     editor = page.get_by_label("SKILL.md")
@@ -78,7 +78,7 @@ def test_from_a_dropped_transcript_to_a_recalled_skill(repo, page):
     press(page, "Pulse", "link")
     page.get_by_label("An @mention or a task").fill("@pnpm")
     press(page, "Pulse")
-    shows(page, "Use pnpm, not npm.")
+    shows(page, "We use pnpm here.")
     press(page, "build-tooling", "link")
     shows(page, "skill://project/build-tooling/tmt/L5")
     expect(page.locator("q")).to_contain_text("we use pnpm here")
@@ -120,6 +120,23 @@ def test_govern_export_and_import(repo, page, tmp_path):
     press(page, "Health", "link")
     shows(page, "Load 2 skills whole")
     expect(page.locator(".sparks")).to_contain_text("0.60")
+
+
+def test_the_person_chooses_between_rules_that_look_alike(repo, page):
+    put(repo.root, "reviews", "Review rules. Use when merging.", "## Procedure\n1. Get an approval before merging.\n")
+    put(repo.root, "stricter", "More. Use when merging.", "## Procedure\n1. Get two approvals before merging.\n")
+    repo.commit()
+    press(page, "Govern", "link")
+    page.get_by_label("Fold this skill").fill("stricter")
+    page.get_by_label("Into this one").fill("reviews")
+    press(page, "Show the merge")
+    shows(page, "Old, in reviews: Get an approval before merging.")
+    expect(page.get_by_role("button", name="Keep both")).to_have_attribute("aria-pressed", "true")
+    press(page, "Replace the old")
+    shows(page, "-1. Get an approval before merging.")
+    approve(page)
+    merged = repo.read(".agents/skills/reviews/SKILL.md")
+    assert "two approvals" in merged and "an approval" not in merged
 
 
 def test_a_skills_text_stays_text(repo, page):

@@ -39,7 +39,9 @@ def drafted(**entry):
 
 def test_the_stored_quote_is_the_persons_own_spelling_and_turn():
     (lesson,) = drafted(turns=[1], quote="we use pnpm here - don't").lessons
-    assert [(source.turn, source.quote) for source in lesson.sources] == [(2, "We use PNPM here — don’t")]
+    assert [(source.turn, source.quote) for source in lesson.sources] == [
+        (2, "No, We use PNPM here — don’t edit that file.")
+    ]
 
 
 def test_each_further_turn_needs_words_that_bear_the_lesson_out():

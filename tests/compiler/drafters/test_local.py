@@ -10,7 +10,7 @@ from skillbank.core.settings import TriggerSettings
 from support import SMB
 
 TASK = "Add a settings page."
-PNPM = ["Use pnpm, not npm.", "You ran npm again. Use pnpm.", "Don't use npm, this repo is on pnpm"]
+PNPM = ["Use pnpm, not npm.", "You ran npm again. Use pnpm, not npm.", "no, we use pnpm, not npm"]
 
 
 def dialogues(*sessions):
@@ -47,10 +47,9 @@ def test_rules_are_lessons_and_a_one_off_is_not():
         "make the header blue",
     ]
     drafted = draft(turns)
-    pnpm, client = drafted.lessons
-    assert (turns_of(pnpm), turns_of(client)) == ([2], [3])
-    assert "pnpm" in pnpm.text
-    assert "openapi.yaml" in client.text
+    (pnpm,), client = drafted.lessons, drafted.candidates[0]
+    assert (pnpm.text, turns_of(pnpm)) == ("We use pnpm here.", [2])
+    assert client.text == "Do not edit the generated client; change `openapi.yaml` and run `pnpm gen`."
     assert all(source.quote in turns[source.turn - 1] for lesson in drafted.lessons for source in lesson.sources)
     assert LocalDrafter(TriggerSettings()).corrections(dialogues(turns)[0]) == {2, 3}
 
@@ -95,19 +94,21 @@ def test_chores_errors_and_requests_teach_nothing_however_often(text):
     assert not {kind for kind, _ in triggers(turns)[0]} & {"repetition", "directive"}
 
 
-@pytest.mark.parametrize(
-    "wordings",
-    [
-        PNPM,
-        ["keep your answers short", "shorter answers please", "again, keep the answers short"],
-        ["no semicolons", "don't use semicolons", "please stop adding semicolons"],
-        ["Always run pytest before committing.", "run pytest before you commit", "Before any commit, run pytest."],
-    ],
-)
-def test_a_repeated_constraint_is_one_lesson(wordings):
-    turns = [TASK, *wordings]
+def test_the_same_words_are_one_lesson():
+    turns = [TASK, "Use pnpm, not npm.", "again: use pnpm, not npm!", "we use PNPM here, not npm"]
     assert [turns_of(lesson) for lesson in draft(turns).lessons] == [[2, 3, 4]]
     assert triggers(turns)[0].count(("repetition", (2, 3, 4))) == 1
+
+
+def test_other_words_count_as_repetition_and_stay_apart():
+    turns = [
+        TASK,
+        "Always run pytest before committing.",
+        "run pytest before you commit",
+        "Before any commit, run pytest.",
+    ]
+    assert [turns_of(lesson) for lesson in draft(turns).lessons] == [[2], [3], [4]]
+    assert ("repetition", (2, 3, 4)) in triggers(turns)[0]
 
 
 @pytest.mark.parametrize(
@@ -120,14 +121,6 @@ def test_a_repeated_constraint_is_one_lesson(wordings):
                 "again, with type hints",
             ],
             "Add type hints.",
-        ),
-        (
-            [
-                "Write a slug helper with docstrings",
-                "Now write a retry decorator with docstrings",
-                "you forgot the docstrings",
-            ],
-            "Use docstrings.",
         ),
         (
             [
@@ -160,12 +153,22 @@ def test_a_constraint_tacked_on_to_three_requests_is_one_lesson(turns, text):
     assert ("repetition", (1, 2, 3)) in triggers(turns)[0]
 
 
+def test_a_constraint_that_was_never_an_order_is_a_candidate():
+    turns = [
+        "Write a slug helper with docstrings",
+        "Now write a retry decorator with docstrings",
+        "you forgot the docstrings",
+    ]
+    assert (draft(turns).lessons, draft(turns).candidates[0].text) == ((), "Use docstrings.")
+    assert ("repetition", (1, 2, 3)) in triggers(turns)[0]
+
+
 @pytest.mark.parametrize(
-    "rider",
+    "chore",
     ["and commit and push", "and run the tests", "and add a screenshot", "with the new logo", "but no code yet"],
 )
-def test_a_chore_tacked_on_to_three_requests_is_no_lesson(rider):
-    assert draft([f"Add a {part} {rider}" for part in ("footer", "header", "sidebar")]).lessons == ()
+def test_a_chore_tacked_on_to_three_requests_is_no_lesson(chore):
+    assert draft([f"Add a {part} {chore}" for part in ("footer", "header", "sidebar")]).lessons == ()
 
 
 def test_a_constraint_tacked_on_twice_is_no_lesson():
@@ -236,10 +239,35 @@ def test_what_needs_rewording_is_only_a_candidate(text):
     assert [2] in map(turns_of, drafted.candidates)
 
 
-def test_a_rule_that_was_taken_back_is_dropped():
-    drafted = draft([TASK, "Always use tabs for indentation.", "Actually, from now on use spaces, not tabs."])
-    assert [turns_of(lesson) for lesson in drafted.lessons] == [[3]]
-    assert "tabs" in drafted.dropped[0]
+def test_a_rule_that_is_plainly_withdrawn_is_set_aside():
+    drafted = draft([TASK, "Always indent with tabs.", "Actually, from now on indent with spaces, not tabs."])
+    assert [list(map(turns_of, lessons)) for lessons in (drafted.lessons, drafted.withdrawn)] == [[[3]], [[2]]]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [["Wait, scratch that."], [TASK, "actually npm is fine"], [TASK, "Forget what I said about pnpm, and go on."]],
+)
+def test_a_rule_that_seems_to_be_taken_back_is_a_candidate(later):
+    drafted = draft([PNPM[0], *later])
+    assert PNPM[0] in [candidate.text for candidate in drafted.candidates]
+    assert f"turn {len(later) + 1} seems to take it back" in drafted.dropped[0]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        ["actually npm is fine just this once"],
+        ["Should we use yarn instead?"],
+        ["use npm, not pnpm, for now"],
+        ["Forget what I said about tabs."],
+        ["Don't forget what I said about pnpm."],
+        [TASK, "Wait, scratch that."],
+        ["Wait, scratch that.", PNPM[0]],
+    ],
+)
+def test_other_talk_leaves_a_rule_standing(later):
+    assert PNPM[0] in [lesson.text for lesson in draft([PNPM[0], *later]).lessons]
 
 
 def test_a_rule_is_found_after_a_huge_paste():
@@ -257,11 +285,9 @@ def test_candidates_are_few_and_best_first():
 
 def test_a_sentence_is_compared_with_only_a_few_others(monkeypatch):
     compared = []
-    monkeypatch.setattr(
-        "skillbank.compiler.drafters.local.repeats.relate", lambda *pair: compared.append(pair) or "other"
-    )
+    monkeypatch.setattr("skillbank.compiler.drafters.local.repeats.reads_like", lambda *pair: compared.append(pair))
     draft(*([TASK, f"Always run linter{number} before committing."] for number in range(100)))
-    assert 0 < len(compared) <= 8 * 100
+    assert 0 < len(compared) <= 10 * 100
 
 
 def test_the_output_does_not_depend_on_the_process(tmp_path):

@@ -4,10 +4,10 @@ import pytest
 
 from agent_logs import claude_log
 from skillbank.api.compile.history import logs
-from skillbank.api.compile.mining import Miner, backlog, settle
+from skillbank.api.compile.mining import Miner, backlog, open_backlog
 from skillbank.bank.store import Store
 from skillbank.compiler.drafters.base import Draft, Routing
-from skillbank.compiler.mining.backlog import as_study
+from skillbank.compiler.mining.backlog import as_analysis
 from skillbank.core.lesson import Lesson, Step
 
 RULE, OTHER = "Write dates in UTC.", "Keep migrations reversible."
@@ -46,13 +46,20 @@ def test_said_once_on_each_of_three_days_is_a_repetition_though_passed_over_and_
         log = claude_log(repo.root, f"day{day}", f"Task {day}", words, day=day)
         read, (candidate,) = mine()
         assert (read, candidate.conversations, candidate.sure) == (1, day + 1, False)
-        settle(Store.open(repo.root), [candidate])
+        open_backlog(Store.open(repo.root), [candidate], gate=None).dismiss()
         assert mine() == (0, [])
         log.unlink()
     claude_log(repo.root, "day2", OTHER, RULE, day=2)
     ranked = mine()[1]
     assert [entry[1:] for entry in summary(ranked)] == [(3, True), (1, False)]
-    assert all(reading.triggers[-1].kind == "repetition" for reading in as_study(ranked).conversations)
+    assert all(reading.triggers[-1].kind == "repetition" for reading in as_analysis(ranked).conversations)
+
+
+def test_rules_that_only_read_alike_rank_together_and_stay_apart(repo, mine):
+    stricter = "Write dates in UTC with seconds."
+    for day, words in enumerate([RULE, stricter]):
+        claude_log(repo.root, f"day{day}", f"Task {day}", words, day=day)
+    assert summary(mine()[1]) == [(RULE, 2, False), (stricter, 1, False)]
 
 
 def test_a_chore_is_no_lesson_however_often_it_recurs(repo, mine):
@@ -94,7 +101,7 @@ def test_all_of_a_models_draft_is_kept_even_when_the_local_drafter_reads_the_gro
             return self.made
 
     claude_log(repo.root, "a", "tag it")
-    assert as_study(mine(drafter := Whole())[1]).draft == drafter.made
+    assert as_analysis(mine(drafter := Whole())[1]).draft == drafter.made
 
     claude_log(repo.root, "a", "tag it", "thanks", day=1)
     store = Store.open(repo.root)

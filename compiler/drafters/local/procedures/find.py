@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from skillbank.compiler.drafters.local.procedures.commands import action, succeeded
 from skillbank.compiler.drafters.local.procedures.steps import (
     MOST_STEPS,
     ONE_OFF,
+    SURE,
+    UNSURE,
     is_operation,
     is_order,
     purpose_of,
@@ -16,13 +17,18 @@ from skillbank.compiler.drafters.local.procedures.steps import (
 )
 from skillbank.compiler.drafters.local.procedures.templates import template_in
 from skillbank.compiler.drafters.local.pronouns import dangles
-from skillbank.compiler.drafters.local.wording import SURE, UNSURE, as_sentence, tidy
-from skillbank.compiler.text.code import Spans, commands_in, ticked
+from skillbank.compiler.drafters.local.wording import as_sentence, trim
+from skillbank.compiler.text.code import Spans, commands_in
 from skillbank.compiler.text.english import words_of
-from skillbank.compiler.text.insults import without_insults
+from skillbank.compiler.text.insults import drop_insults, mask_insults
+from skillbank.compiler.text.prose import whole_sentences
+from skillbank.compiler.transcripts.agent_commands import action, succeeded
 from skillbank.compiler.transcripts.conversation import ToolCall
 from skillbank.compiler.transcripts.dialogue import Dialogue, Turn
-from skillbank.core.lesson import Lesson, Source, Step
+from skillbank.core.lesson import INCOMPLETE, REWORDED, Lesson, Source, Step
+from skillbank.core.markdown import code
+from skillbank.core.redaction import REDACTED
+from skillbank.core.sentences import split_sentences
 
 _LONGEST_TURN = 4000
 """A longer message is a pasted plan or prompt, whose lists are not the person's own routine."""
@@ -32,7 +38,6 @@ _NEXT = re.compile(
     r"(?:(?:ok(?:ay)?|good|great|and)[,.!]? )*(?:then|next|now|after that|finally|lastly|step \d)\b", re.I
 )
 _SEQUEL = re.compile(r"^\W*(?:\w+\W+)?(?:then|after that|finally|lastly|step \d)\b", re.I)
-_SENTENCE_END = re.compile(r"(?<=.{12}[.!]) (?=[A-Z])")  # not the stop after an opening "Good"
 _FIRST = re.compile(r"\b(?:first|step 1)\b[,:]? ", re.I)
 _CONFIRMATION = re.compile(
     r"(?:\w+[,.!]+ ){0,2}"
@@ -53,15 +58,26 @@ _GOALS = {
 }  # fmt: skip
 
 
-def find_procedures(dialogue: Dialogue) -> list[Lesson]:
-    """The procedures and output templates of a dialogue, each once."""
-    turns = [turn for turn in dialogue.turns if not turn.copy]
+def find_procedures(*dialogues: Dialogue) -> list[Lesson]:
+    """The procedures and output templates of the dialogues, each once."""
     found: dict[tuple[str, str | None, tuple[str, ...]], Lesson] = {}
-    for lesson in _lessons(turns, dialogue):
-        key = (lesson.text, lesson.template, tuple(step.text for step in lesson.steps))
-        earlier = found.get(key)
-        found[key] = replace(earlier, sources=earlier.sources + lesson.sources) if earlier else lesson
-    return [_observed(lesson, dialogue) for lesson in found.values()]
+    for dialogue in dialogues:
+        for lesson in _lessons([turn for turn in dialogue.turns if not turn.copy], dialogue):
+            key = (lesson.text, lesson.template, tuple(step.text for step in lesson.steps))
+            if earlier := found.get(key):
+                found[key] = replace(earlier, sources=tuple(dict.fromkeys(earlier.sources + lesson.sources)))
+            else:
+                found[key] = _with_doubt(_observed(lesson, dialogue))
+    return list(found.values())
+
+
+def _with_doubt(lesson: Lesson) -> Lesson:
+    steps = tuple(replace(step, text=drop_insults(step.text)) for step in lesson.steps)
+    polite = replace(lesson, text=drop_insults(lesson.text), steps=steps)
+    parts = [lesson.text, lesson.template or "", *(step.command or step.text for step in lesson.steps)]
+    if lesson.confidence < SURE or any(REDACTED in part for part in parts):
+        return replace(polite, doubt=INCOMPLETE)
+    return lesson if polite == lesson else replace(polite, doubt=REWORDED)
 
 
 def _lessons(turns: list[Turn], dialogue: Dialogue) -> Iterator[Lesson]:
@@ -101,7 +117,7 @@ def _guided(turns: Sequence[Turn], dialogue: Dialogue) -> Lesson | None:
         return None
     told = [turns[0].text[first.end() :]]
     for turn in turns[1:MOST_STEPS]:
-        text = _SENTENCE_END.split(turn.text, maxsplit=1)[0]
+        text = next((s for s in split_sentences(turn.text[:_SHORT_TURN]) if len(s.split()) > 1), "")  # past "Good."
         # "Now ..." as often opens another task, so that must run something. "Then ..." goes on with this one.
         is_step = is_order if _SEQUEL.search(text) else is_operation
         if len(turn.text) > _SHORT_TURN or not _NEXT.match(text) or not is_step(to_step(text)):
@@ -109,7 +125,7 @@ def _guided(turns: Sequence[Turn], dialogue: Dialogue) -> Lesson | None:
         told.append(text)
     answers = [*(turn.calls for turn in turns[1:]), ()]
     steps = tuple(_with_command(to_step(text), calls) for text, calls in zip(told, answers, strict=False))
-    purpose = next(filter(None, map(purpose_of, re.split(r"[.?!] ", turns[0].text[: first.start()]))), None)
+    purpose = next(filter(None, map(purpose_of, split_sentences(turns[0].text[: first.start()]))), None)
     if (
         len(steps) < (2 if purpose else 3)
         or not is_order(steps[0])
@@ -133,14 +149,14 @@ def _confirmed(turns: Sequence[Turn], dialogue: Dialogue) -> Lesson | None:
         return None
     failed = action(calls[failure]) or ""
     commands = list(dict.fromkeys(filter(None, map(action, calls[failure + 1 :]))))
-    steps = tuple(Step(f"Run {ticked(command)}.", command, observed=True) for command in commands)
+    steps = tuple(Step(f"Run {code(command)}.", command, observed=True) for command in commands)
     goal = _goal([Step("", failed)])
     if not goal or goal != _goal(steps[-1:]) or commands == [failed] or len(steps) > _MOST_REPAIRS:
         return None
     fixes = " && ".join(command for command in commands if command != failed)
     hints = [turn for turn in turns[:-1] if any(named in fixes for named in commands_in(turn.text[:_SHORT_TURN]))]
     sources = tuple(_source(turn, turn.text[:_SHORT_TURN], dialogue) for turn in (*hints, turns[-1]))
-    gotcha = f"{ticked(failed)} failed{' without the earlier steps' if failed in commands else ''}."
+    gotcha = f"{code(failed)} failed{' without the earlier steps' if failed in commands else ''}."
     confidence = SURE if hints or _KEEP.search(turns[-1].text) else UNSURE
     return Lesson(goal, sources, confidence, "procedure", _reason([*hints, turns[-1]]), steps, gotcha)
 
@@ -173,9 +189,15 @@ def _goal(steps: Sequence[Step]) -> str | None:
 
 def _reason(turns: Sequence[Turn]) -> str | None:
     spans = Spans()
-    reasons = (tidy(match[1], spans) for turn in turns for match in _BECAUSE.finditer(turn.text))
-    return next((as_sentence(reason, spans) for reason in reasons if words_of(reason) and not dangles(reason)), None)
+    reasons = (trim(match[1], spans) for turn in turns for match in _BECAUSE.finditer(turn.text))
+    return next((as_sentence(reason, spans) for reason in reasons if _is_plain(reason)), None)
+
+
+def _is_plain(reason: str) -> bool:
+    return bool(words_of(reason)) and not dangles(reason) and drop_insults(reason) == reason
 
 
 def _source(turn: Turn, quote: str, dialogue: Dialogue) -> Source:
-    return dialogue.source(turn, without_insults(quote.strip()))
+    start = turn.text.find(quote)
+    start, end = whole_sentences(turn.text, start, start + len(quote))
+    return dialogue.source(turn, mask_insults(turn.text[start:end]))

@@ -3,13 +3,16 @@
 import re
 from dataclasses import dataclass
 
-from skillbank.compiler.drafters.local.procedures.commands import is_exploration
 from skillbank.compiler.drafters.local.rewrites import rewrite, table
-from skillbank.compiler.drafters.local.wording import as_order, as_sentence, tidy
+from skillbank.compiler.drafters.local.wording import as_sentence, trim
 from skillbank.compiler.text.code import Spans, commands_in
 from skillbank.compiler.text.english import base_form, is_imperative, word_set, words_of
+from skillbank.compiler.transcripts.agent_commands import is_exploration
 from skillbank.core.lesson import Step
+from skillbank.core.sentences import split_sentences
 
+SURE, UNSURE = 0.75, 0.35
+"""The confidence of a procedure or template that may be proposed, and of one that is only a candidate."""
 MOST_STEPS = 12
 _LONGEST_STEP = 240
 _NUMBERED = re.compile(r"[ \t]{0,3}(?:step )?(\d{1,2})[.):] +(\S.*)", re.I)
@@ -26,20 +29,39 @@ _OPERATIONS = word_set("""
     verify wait""")
 
 # Each turns the words before the steps into the heading of a procedure.
-_PURPOSES = table(
+PURPOSES = table(
     (
+        "here is how we ship a fix => to ship a fix",
         r".*\bhow (?:we|to|you|i) (?:always |usually )?(?!do (?:it|this|that|things)\b)(?:do )??<verb>([^,:]+).*",
         r"to \1",
     ),
-    (r".*\bwalk you through (\w+ing\b[^,:]+).*", r"whenever \1"),
-    (r".*\b(?:steps|process|procedure|way|routine|workflow) to <verb>([^,:]+?)(?: (?:is|are)\b.*|[,:].*)?$", r"to \1"),
-    (r"^(?:.*[,:] )?(?:in order )?to <known verb>([^,:]+?)(?: (?:you|we|always)\b.*|[,:].*)?$", r"to \1"),
-    (r"^(?:.*[,:] )?(?:whenever|(?:every|each|any) ?time|when(?= (?:you|we|\w+ing)\b)) ([^,:]+).*", r"whenever \1"),
     (
+        "let me walk you through cutting a tag => whenever cutting a tag",
+        r".*\bwalk you through (\w+ing\b[^,:]+).*",
+        r"whenever \1",
+    ),
+    (
+        "the steps to ship are => to ship",
+        r".*\b(?:steps|process|procedure|way|routine|workflow) to <verb>([^,:]+?)(?: (?:is|are)\b.*|[,:].*)?$",
+        r"to \1",
+    ),
+    (
+        "ok, to deploy the app you must => to deploy the app",
+        r"^(?:.*[,:] )?(?:in order )?to <known verb>([^,:]+?)(?: (?:you|we|always)\b.*|[,:].*)?$",
+        r"to \1",
+    ),
+    (
+        "every time you migrate => whenever you migrate",
+        r"^(?:.*[,:] )?(?:whenever|(?:every|each|any) ?time|when(?= (?:you|we|\w+ing)\b)) ([^,:]+).*",
+        r"whenever \1",
+    ),
+    (
+        "ok, before each release => before each release",
         r"^(?:.*[,:] )?((?:before|after|for) (?:every|each|any) [^,:]+|(?:before|after) (?:you |\w+ing\b)[^,:]*).*",
         r"\1",
     ),
     (
+        "our release process is => follow the release process",
         r".*\b(?:our|the|my) ((?:\w+ ){1,2}(?:process|procedure|workflow|routine|checklist))(?: is| goes|:|$).*",
         r"follow the \1",
     ),
@@ -67,15 +89,15 @@ def walkthrough_in(text: str) -> Walkthrough | None:
 
 
 def last_sentence(text: str) -> str:
-    return re.split(r"[.?!] +|\n", text[-_LONGEST_STEP:].strip())[-1]
+    return next(reversed(split_sentences(text[-_LONGEST_STEP:].strip().rpartition("\n")[2])), "")
 
 
 def purpose_of(lead: str) -> str | None:
     """The heading of a procedure, if `lead` says when the steps apply."""
     spans = Spans()
-    said = tidy(lead, spans).rstrip(".:")
-    for row in _PURPOSES:
-        if row[0].match(said) and _HEADING.match(purpose := rewrite(said, (row,))):
+    said = trim(lead, spans).rstrip(".:")
+    for row in PURPOSES:
+        if row.pattern.match(said) and _HEADING.match(purpose := rewrite(said, (row,))):
             vague = {"it", "this", "that", "them", "done", "me"} & set(words_of(purpose))
             return None if vague else as_sentence(purpose, spans).removesuffix(".") + ":"
     return None
@@ -83,8 +105,8 @@ def purpose_of(lead: str) -> str | None:
 
 def to_step(typed: str) -> Step:
     spans = Spans()
-    text = as_order(_ORDINAL.sub("", tidy(typed, spans))).rstrip(":")
-    commands = [command for command in commands_in(typed) if not is_exploration(command)]
+    text = _ORDINAL.sub("", trim(typed, spans)).rstrip(":")
+    commands = [command for command in commands_in(spans.show(text)) if not is_exploration(command)]
     if commands and spans.show(text).strip("`.") == commands[0]:
         text = f"run {text}"
     return Step(as_sentence(text, spans), commands[0] if len(commands) == 1 else None)
@@ -131,7 +153,7 @@ def _chained(line: str) -> Walkthrough | None:
     if len(line) > MOST_STEPS * _LONGEST_STEP or not _THEN.search(line):
         return None
     head, *rest = _THEN.split(line)
-    rest[-1] = re.split(r"[.?!] ", rest[-1])[0]
+    rest[-1] = next(iter(split_sentences(rest[-1])), "")
     opening = last_sentence(head)
     lead, *first = _FIRST.split(opening, maxsplit=1)
     if not first:

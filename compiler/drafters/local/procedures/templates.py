@@ -3,9 +3,8 @@
 import re
 import textwrap
 
-from skillbank.compiler.drafters.local.procedures.steps import ONE_OFF, last_sentence
-from skillbank.compiler.drafters.local.wording import SURE, UNSURE
-from skillbank.compiler.text.insults import without_insults
+from skillbank.compiler.drafters.local.procedures.steps import ONE_OFF, SURE, UNSURE, last_sentence
+from skillbank.compiler.text.insults import mask_insults
 from skillbank.compiler.transcripts.dialogue import Dialogue, Turn
 from skillbank.core.lesson import Lesson
 
@@ -45,7 +44,7 @@ def template_in(turn: Turn, dialogue: Dialogue) -> Lesson | None:
         quote = turn.text[turn.text.rfind(lead, 0, cue.end()) : body.end()].strip()
         return Lesson(
             f"Write {_plural(output[0])} in this format:",
-            (dialogue.source(turn, without_insults(quote)),),
+            (dialogue.source(turn, mask_insults(quote)),),
             SURE if recurring else UNSURE,
             "template",
             template=template,

@@ -5,9 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from skillbank.compiler.drafters.local import rewrites
 from skillbank.compiler.drafters.local.procedures.find import find_procedures
-from skillbank.compiler.drafters.local.sentence_lessons import stands_alone, to_lesson
-from skillbank.compiler.text.insults import without_insults
+from skillbank.compiler.drafters.local.procedures.steps import PURPOSES
+from skillbank.compiler.drafters.local.sentence_lessons import to_lesson
+from skillbank.compiler.text.insults import mask_insults
 from skillbank.compiler.transcripts.conversation import Conversation, ToolCall, Transcript, Typed
 from skillbank.compiler.transcripts.dialogue import to_dialogues
 
@@ -29,7 +31,7 @@ def lesson_from(sentence, dialogue):
 def described(lesson):
     if lesson is None:
         return {"nothing": ""}
-    kind = lesson.kind if stands_alone(lesson) else "candidate"
+    kind = "candidate" if lesson.doubt else lesson.kind
     fields = {kind: lesson.text, "because": lesson.reason, "avoid": lesson.gotcha}
     return {name: text for name, text in fields.items() if text}
 
@@ -45,33 +47,45 @@ def test_speech_becomes_an_item(case):
     for sentence in re.findall("⟦(.*?)⟧", marked) or [typed]:
         lesson = lesson_from(sentence, dialogue)
         assert described(lesson) == expected
-        assert lesson is None or lesson.sources[0].quote in typed
+        assert lesson is None or lesson.sources[0].quote in mask_insults(typed)
 
 
 @pytest.mark.parametrize(
     ("quote", "kept"),
     [
-        ("you useless idiot, never push to main", "never push to main"),
-        ("ask before deleting files, ffs", "ask before deleting files"),
+        ("you useless idiot, never push to main", "[…], never push to main"),
+        ("Never write stupid tests that only check mocks.", "Never write […] tests that only check mocks."),
         ("the garbage collector and shitake.py are fine", "the garbage collector and shitake.py are fine"),
-        ("wtf", ""),
     ],
 )
-def test_a_quote_loses_its_insults(quote, kept):
-    assert without_insults(quote) == kept
+def test_an_insult_is_masked_in_place(quote, kept):
+    assert mask_insults(quote) == kept
 
 
-def test_a_rule_too_long_for_an_item_is_only_a_candidate():
-    typed = "always check " + "the widget and " * 30 + "the rest"
-    lesson = lesson_from(typed, dialogue_of(Typed(typed)))
-    assert len(lesson.text) <= 240
-    assert not stands_alone(lesson)
+ROWS = [*rewrites.PUNCTUATION, *rewrites.TRIMS, *rewrites.REWORDINGS, *rewrites.QUESTIONS, *PURPOSES]
+
+
+@pytest.mark.parametrize("row", ROWS, ids=lambda row: row.example)
+def test_each_rewrite_does_what_its_example_says(row):
+    typed, written = row.example.split(" => ")
+    assert rewrites.rewrite(typed, [row]) == written != typed
+
+
+def test_a_run_on_sentence_is_a_candidate_and_keeps_its_end():
+    typed = "always check " + "the widget, and " * 30 + "the rest unless it is a draft"
+    lesson = lesson_from(typed[:200], dialogue_of(Typed(typed)))
+    assert lesson.doubt and lesson.text.endswith("unless it is a draft.")
+    assert lesson.sources[0].quote == typed
 
 
 @settings(max_examples=300)
 @given(st.lists(st.sampled_from(WORDS.split(" ")), min_size=1, max_size=14).map(" ".join))
-def test_any_message_gives_short_text_and_a_verbatim_quote(typed):
+def test_a_sure_lesson_is_an_unbroken_run_of_the_typed_words(typed):
+    def words(text):
+        return " ".join(re.findall(r"\w+", text.casefold().replace("don't", "do not").replace("\ue000", "")))
+
     dialogue = dialogue_of(Typed(typed))
-    for lesson in filter(None, [lesson_from(typed, dialogue), *find_procedures(dialogue)]):
-        assert 0 < len(lesson.text) <= 240
-        assert all(source.quote and source.quote in typed for source in lesson.sources)
+    lesson = lesson_from(typed, dialogue)
+    assert not lesson or lesson.doubt or words(lesson.text) in words(typed)
+    for each in filter(None, [lesson, *find_procedures(dialogue)]):
+        assert all(source.quote and source.quote in mask_insults(typed) for source in each.sources)

@@ -1,7 +1,6 @@
 import pytest
 
 from skillbank.compiler.drafters.local.procedures.find import find_procedures
-from skillbank.compiler.drafters.local.sentence_lessons import stands_alone
 from skillbank.compiler.transcripts.conversation import Conversation, Reply, ToolCall, Transcript, Typed
 from skillbank.compiler.transcripts.dialogue import to_dialogues
 from skillbank.core.lesson import Step
@@ -23,7 +22,7 @@ def ran(command, failed=False, output=""):
 def test_a_numbered_routine_keeps_its_order_and_marks_what_was_seen_to_work(newline):
     lines = ["Here's how we release a version:", "1. bump version.py", "2. run `make dist`", "3. `twine upload dist/*`"]
     [lesson] = procedures(newline.join(lines), ran("cd /repo && make dist"), ran("twine upload dist/*", failed=None))
-    assert (lesson.kind, lesson.text, stands_alone(lesson)) == ("procedure", "To release a version:", True)
+    assert (lesson.kind, lesson.text, not lesson.doubt) == ("procedure", "To release a version:", True)
     assert lesson.steps == (
         Step("Bump `version.py`."),
         Step("Run `make dist`.", "make dist", observed=True),
@@ -58,7 +57,7 @@ def test_a_numbered_routine_keeps_its_order_and_marks_what_was_seen_to_work(newl
 )
 def test_steps_in_running_text(typed, purpose, steps):
     [lesson] = procedures(typed)
-    assert (lesson.text, [step.text for step in lesson.steps], stands_alone(lesson)) == (purpose, steps, True)
+    assert (lesson.text, [step.text for step in lesson.steps], not lesson.doubt) == (purpose, steps, True)
 
 
 @pytest.mark.parametrize(
@@ -82,7 +81,7 @@ def test_a_request_or_a_report_is_no_procedure(typed):
 
 def test_commands_without_a_purpose_are_only_a_candidate():
     [lesson] = procedures("1. run `npm ci`\n2. run `npm test`\n3. run `npm publish`")
-    assert (lesson.text, stands_alone(lesson)) == ("To publish:", False)
+    assert (lesson.text, not lesson.doubt) == ("To publish:", False)
 
 
 def test_a_walk_through_may_have_a_step_that_runs_nothing():
@@ -123,7 +122,7 @@ def test_a_confirmed_repair_gives_the_steps_the_failed_way_and_the_reason():
         ran("pytest"),
         "great, that worked",
     )
-    assert (lesson.text, stands_alone(lesson)) == ("To run the tests:", True)
+    assert (lesson.text, not lesson.doubt) == ("To run the tests:", True)
     assert [step.command for step in lesson.steps if step.observed] == ["docker compose up -d db", "pytest"]
     assert lesson.gotcha == "`pytest` failed without the earlier steps."
     assert lesson.reason == "The tests need a real database."
@@ -132,7 +131,7 @@ def test_a_confirmed_repair_gives_the_steps_the_failed_way_and_the_reason():
 def test_a_repair_that_the_agent_found_is_a_redacted_candidate():
     secret = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
     [lesson] = procedures("ship", ran("npm publish", failed=True), ran(f"TOKEN={secret} npm publish"), "it works now")
-    assert not stands_alone(lesson)
+    assert lesson.doubt
     assert lesson.steps[0].command == "TOKEN=[REDACTED] npm publish"
 
 
@@ -165,7 +164,7 @@ def test_most_confirmations_teach_nothing(between, verdict):
 def test_a_dictated_format_is_kept_verbatim(typed, text, template):
     [lesson] = procedures(typed)
     assert (lesson.kind, lesson.text, lesson.template) == ("template", f"Write {text} in this format:", template)
-    assert stands_alone(lesson)
+    assert not lesson.doubt
 
 
 def test_a_routine_given_twice_is_one_lesson():

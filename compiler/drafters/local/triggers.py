@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import islice
-from typing import Literal
 
+from skillbank.compiler.analysis import Trigger
+from skillbank.compiler.drafters.local.repeats import Repeats
 from skillbank.compiler.drafters.local.scoring.scorer import ScoredTurn
 from skillbank.compiler.text.entities import entities
 from skillbank.compiler.transcripts.dialogue import Dialogue
@@ -20,21 +20,18 @@ _Place = tuple[str, int]
 """A dialogue's digest and a turn's number."""
 
 
-@dataclass(frozen=True)
-class Trigger:
-    kind: Literal["repetition", "correction", "compaction", "directive"]
-    turns: tuple[int, ...]
-    detail: str
-
-
 def find_triggers(
-    scored: Mapping[Dialogue, Sequence[ScoredTurn]], lessons: Sequence[Lesson], settings: TriggerSettings
+    scored: Mapping[Dialogue, Sequence[ScoredTurn]],
+    lessons: Sequence[Lesson],
+    repeats: Repeats,
+    settings: TriggerSettings,
 ) -> dict[Dialogue, list[Trigger]]:
     """The triggers of each dialogue, given the sure lessons of them all."""
     repeated: defaultdict[str, list[Trigger]] = defaultdict(list)
     said_once: defaultdict[str, list[Trigger]] = defaultdict(list)
     for lesson in lessons:
         places = {(source.transcript, source.turn) for source in lesson.sources}
+        places |= {(sentence.dialogue.digest, sentence.turn.n) for sentence in repeats.of(lesson)}
         said = f'"{shorten(lesson.text, _DETAIL_CHARACTERS)}"'
         # The turns of a procedure are its steps, not one thing said again.
         times = 1 if lesson.kind == "procedure" else len(places)

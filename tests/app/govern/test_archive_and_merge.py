@@ -33,7 +33,7 @@ def test_a_name_that_is_used_again_loses_nothing(repo):
 
 
 def test_a_merge_keeps_evidence_files_prose_and_assessments(repo):
-    teach({"text": "Always use pnpm instead of npm.", "skill": "other"}, {"text": UTC, "skill": "other"})
+    teach({"text": "Always use pnpm, not npm!", "skill": "other"}, {"text": UTC, "skill": "other"})
     add_skill(repo, body=f"## Procedure\n1. {PNPM}\n\nSee [notes](references/notes.md).\n")
     repo.write(".agents/skills/demo/references/notes.md", "Ours.\n")
     repo.write(f"{OTHER}/references/notes.md", "Theirs.\n")
@@ -49,7 +49,7 @@ def test_a_merge_keeps_evidence_files_prose_and_assessments(repo):
     assert "We moved in May: [why](references/other-notes.md)." in repo.read(SKILL)
     assert repo.read(".agents/skills/demo/references/other-notes.md") == "Theirs.\n"
     assert repo.git("ls-files", "-s", "*/run.sh").startswith("100755")
-    assert "license: MIT" in notes and "instead of npm" in notes
+    assert "license: MIT" in notes
     assert done("why", PNPM)["rules"][0]["evidence"][0]["commit"]["subject"] == "feat(skills): add other"
     assert done("log", "demo")["utility"] == 0.6
     assert not (repo.root / OTHER).exists()
@@ -63,7 +63,7 @@ def test_a_merge_keeps_a_written_description_and_line_endings_and_tells_of_contr
     description = "Explains how the old packages were installed. " * 9
     repo.write(f"{OTHER}/SKILL.md", skill_text(f"First:\n\n- {NPM}\n", name="other", description=description))
     repo.commit()
-    assert "contradicts" in done("merge", "other", "demo", "--yes")["notes"][0]
+    assert [(pair["new"], pair["old"]) for pair in done("merge", "other", "demo", "--yes")["pairs"]] == [(NPM, PNPM)]
     text = repo.read(SKILL)
     assert description.strip() in text and f"## Other\r\n\r\nFirst:\r\n\r\n- {NPM}\r\n" in text
     assert text.count("\n") == text.count("\r\n")

@@ -1,4 +1,4 @@
-"""Clauses that say how the work is to be done, such as "...and add type hints", apart from the task they ride on."""
+"""Clauses that say how the work is to be done, such as "...and add type hints", apart from their task."""
 
 import re
 from collections.abc import Iterator
@@ -58,19 +58,19 @@ class AttachedConstraint(NamedTuple):
     """No task comes before it."""
 
 
-def riders_in(sentence: str) -> Iterator[AttachedConstraint]:
+def constraints_in(sentence: str) -> Iterator[AttachedConstraint]:
     if len(sentence) > _LONGEST_SENTENCE:
         return
     alone = True
     for piece in _BREAK.split(sentence):
         clause = piece.strip(" .!?)")
         core = _TAIL.sub("", _FILLER.sub("", f"{clause} ".replace("’", "'"), count=1).strip())
-        if rider := _rider(clause, core, alone, sentence):
-            yield rider
+        if constraint := _constraint(clause, core, alone, sentence):
+            yield constraint
         alone = alone and len(core.split()) < 2
 
 
-def _rider(clause: str, core: str, alone: bool, sentence: str) -> AttachedConstraint | None:
+def _constraint(clause: str, core: str, alone: bool, sentence: str) -> AttachedConstraint | None:
     if not core or len(core.split()) > _MOST_WORDS or _PASSING.search(core):
         return None
     if not (form := _FORMS.fullmatch(core)):

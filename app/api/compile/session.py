@@ -1,0 +1,252 @@
+"""One draft on its way into one bank. The terminal, the page, MCP and the Python API all compile through this.
+
+A shell that can wait for the person calls `run` with its `Reviewer`. The page cannot wait, so it takes the same steps
+one request at a time: `plan`, `review`, then `approve` or `reject`.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+from skillbank.api.compile.drafting import analyse_for
+from skillbank.api.proposal import Proposal
+from skillbank.api.recall.notes import checkpoint_compacted
+from skillbank.api.skill_lookup import Banks
+from skillbank.bank.door import exclusive, submit
+from skillbank.bank.review import Outcome, Review
+from skillbank.bank.state import reject_lessons
+from skillbank.bank.store import Store
+from skillbank.compiler.analysis import Analysis
+from skillbank.compiler.drafters.base import Drafter
+from skillbank.compiler.pipeline import Planner
+from skillbank.compiler.placement import Placement, Skipped
+from skillbank.compiler.render import edited
+from skillbank.compiler.transcripts.dialogue import Dialogue
+from skillbank.core.change import Change
+from skillbank.core.document import SkillDocument
+from skillbank.core.lesson import Lesson
+from skillbank.core.pair import Choice, Choose, Pair, ask_nobody
+from skillbank.core.settings import load_settings
+
+MOST_CANDIDATES = 10
+
+Answer = Literal["yes", "no", "skip", "quit"]
+"""Commit the change, reject its lessons for good, leave it for another time, or leave it and all that follows."""
+
+
+class Reviewer:
+    """A shell's side of `run`. As it stands nobody is there: the sure lessons are planned, and none is approved."""
+
+    waits = False
+    """Whether it may wait for a person. Other runs are then not kept waiting too."""
+
+    def tick(self, lessons: Sequence[Lesson], candidates: Sequence[Lesson]) -> Sequence[Lesson] | None:
+        """The lessons to compile, or None to quit."""
+        return lessons
+
+    def choose(self, pair: Pair) -> Choice | None:
+        return None
+
+    def decide(self, review: Review, proposal: Proposal) -> Answer | Proposal:
+        """A proposal from `edit` or `only` is validated and comes back here."""
+        return "skip"
+
+    def report(self, outcome: Outcome) -> None:
+        pass
+
+
+@dataclass(frozen=True)
+class Result:
+    analysis: Analysis
+    proposals: Sequence[Proposal] = ()
+    skipped: Sequence[Skipped] = ()
+    withheld: Mapping[str, str] = field(default_factory=dict)
+    """The skills that the scope gate hides, each with its reason. Their lessons wait for the person on a terminal."""
+    outcomes: Sequence[Outcome] = ()
+    quit: bool = False
+    checkpointed: bool = False
+
+    @property
+    def pairs(self) -> list[Pair]:
+        return [pair for proposal in self.proposals for pair in proposal.pairs]
+
+
+@dataclass
+class CompileSession:
+    store: Store
+    analysis: Analysis
+    gate: Banks | None
+    """Hides the skills that the reader may not see. None only for a person on their own terminal."""
+    name: str | None = None
+    """The skill that takes every new lesson."""
+    force: bool = False
+    """Offer again what was rejected, forgotten or replaced."""
+    on_decided: Callable[[Sequence[Lesson], bool], None] | None = None
+    """For a draft from the inbox: gets the lessons that are dealt with, and whether that is all of them."""
+    _answered: list[Lesson] = field(default_factory=list)
+    _left_out: list[Lesson] = field(default_factory=list)
+    _unticked: list[Lesson] = field(default_factory=list)
+
+    @classmethod
+    def start(
+        cls,
+        store: Store,
+        dialogues: Sequence[Dialogue],
+        drafter: Drafter | None,
+        gate: Banks | None,
+        name: str | None = None,
+        force: bool = False,
+    ) -> "CompileSession":
+        return cls(store, analyse_for(store, dialogues, drafter, force), gate, name, force)
+
+    @cached_property
+    def lessons(self) -> list[Lesson]:
+        """The sure ones that are not in the bank and were not rejected."""
+        return self._planner.unsettled(self.analysis.draft.lessons)
+
+    @cached_property
+    def candidates(self) -> list[Lesson]:
+        """The best of the less certain ones, likewise."""
+        return self._planner.unsettled(self.analysis.draft.candidates)[:MOST_CANDIDATES]
+
+    def run(self, reviewer: Reviewer, *, dry_run: bool = False) -> Result:
+        """From the draft to commits."""
+        checkpointed = not dry_run and checkpoint_compacted(self.store, self.analysis.conversations)
+        # Runs that wait for nobody queue up, so that each plans on what the one before committed.
+        with nullcontext() if dry_run or reviewer.waits else exclusive(self.store):
+            if reviewer.waits and not dry_run:
+                with exclusive(self.store):
+                    pass  # ends the work of a killed run before the bank is read
+            ticked = reviewer.tick(self.lessons, self.candidates if self.analysis.due else ())
+            if ticked is None:
+                return Result(self.analysis, quit=True, checkpointed=checkpointed)
+            result = self._submit(self.plan(ticked, reviewer.choose), reviewer, dry_run)
+        if not dry_run:
+            self._tell_decided()
+        return replace(result, checkpointed=checkpointed)
+
+    def plan(self, ticked: Sequence[Lesson], choose: Choose = ask_nobody) -> Result:
+        """The changes that these lessons make to the bank as it is now. Nothing is validated or written."""
+        offered = set(self.lessons)
+        settled = [lesson for lesson in self.analysis.draft.lessons if lesson not in offered]
+        placements, skipped = self._planner.place(
+            [*settled, *ticked], lambda pair: None if self._denial(pair.where) else choose(pair)
+        )
+        self._left_out = [each.lesson for each in skipped]
+        withheld = {each.skill: reason for each in placements if (reason := self._denial(each.skill))}
+        for placement in (each for each in placements if each.skill in withheld):
+            why = f"{placement.skill} is withheld: {withheld[placement.skill]}"
+            skipped.append(Skipped(placement.lesson, f"{why}. Only the person can change it, on a terminal"))
+        proposals = self._proposals([each for each in placements if each.skill not in withheld])
+        return Result(self.analysis, proposals, skipped, withheld)
+
+    def review(self, proposals: Sequence[Proposal]) -> list[Review]:
+        """Validate, and write nothing."""
+        return [outcome.review for outcome in self._through_door(proposals, lambda _: False)]
+
+    def approve(self, proposal: Proposal) -> Outcome:
+        """The door validates again, and refuses if a file of the change has moved since."""
+        (outcome,) = self._through_door([proposal], lambda _: True)
+        if outcome.written:
+            checkpoint_compacted(self.store, self.analysis.conversations)
+            self._answered += [placement.lesson for placement in proposal.placements]
+            self._tell_decided()
+        return outcome
+
+    def reject(self, placements: Sequence[Placement]) -> None:
+        """Do not offer these lessons again. To reject more evidence for a rule is not to reject the rule."""
+        reject_lessons(self.store.repository, [each.lesson.text for each in placements if each.action != "confirm"])
+        self._answered += [placement.lesson for placement in placements]
+        self._tell_decided()
+
+    def leave_unticked(self, lessons: Sequence[Lesson]) -> None:
+        """The person saw these and did not want them. They leave the inbox, and another compile still offers them."""
+        self._unticked = list(lessons)
+
+    def dismiss(self) -> None:
+        self.leave_unticked([*self.lessons, *self.candidates])
+        self._tell_decided()
+
+    def edit(self, proposal: Proposal, data: bytes) -> Proposal:
+        """With the person's own `SKILL.md`."""
+        compiled = proposal.unedited or proposal.change
+        return replace(proposal, change=edited(compiled, data), unedited=compiled)
+
+    def only(self, placements: Sequence[Placement]) -> Proposal:
+        """A proposal with some of another's lessons."""
+        return self._proposals(placements)[0]
+
+    def _submit(self, plan: Result, reviewer: Reviewer, dry_run: bool) -> Result:
+        proposals = {proposal.change.name: proposal for proposal in plan.proposals}
+        answers: list[Answer] = []
+
+        def decide(review: Review) -> Change | bool:
+            answer = reviewer.decide(review, proposals[review.change.name])
+            if isinstance(answer, Proposal):
+                proposals[review.change.name] = answer
+                return answer.change
+            answers.append(answer)
+            if answer == "no" and not dry_run:
+                self.reject(proposals[review.change.name].placements)
+            return answer == "yes"
+
+        outcomes = []
+        for outcome in self._through_door(plan.proposals, decide, dry_run):
+            outcomes.append(outcome)
+            reviewer.report(outcome)
+            if outcome.written:
+                self._answered += [each.lesson for each in proposals[outcome.review.change.name].placements]
+            if "quit" in answers:
+                break
+        return replace(plan, proposals=list(proposals.values()), outcomes=outcomes, quit="quit" in answers)
+
+    def _through_door(
+        self, proposals: Sequence[Proposal], decide: Callable[[Review], Change | bool], dry_run: bool = False
+    ) -> Iterator[Outcome]:
+        """A compiled change may not bring in a warning either."""
+        return submit([proposal.change for proposal in proposals], self.store, decide, dry_run=dry_run, strict=True)
+
+    def _proposals(self, placements: Sequence[Placement]) -> list[Proposal]:
+        proposals = []
+        for change in self._planner.changes(placements):
+            own = [
+                replace(placement, pairs=tuple(pair for pair in placement.pairs if not self._denial(pair.where)))
+                for placement in placements
+                if placement.skill == change.name
+            ]
+            pairs = [pair for placement in own for pair in placement.pairs]
+            proposals.append(Proposal(self.store, change, pairs=pairs, placements=own))
+        return proposals
+
+    def _tell_decided(self) -> None:
+        if self.on_decided is None:
+            return
+        drafted = [*self.analysis.draft.lessons, *self.analysis.draft.candidates]
+        waiting = {lesson for lesson in self._planner.unsettled(drafted) if not self._is_dealt_with(lesson)}
+        # Candidates beyond the limit were never shown, and do not keep an entry in the inbox.
+        is_done = waiting.isdisjoint([*self.lessons, *self.candidates])
+        self.on_decided([lesson for lesson in drafted if lesson not in waiting], is_done)
+
+    def _is_dealt_with(self, lesson: Lesson) -> bool:
+        """One sentence may teach two lessons, and the person may have reworded one."""
+        drafted = {each.text for each in (*self.lessons, *self.candidates)}
+        same_words = (
+            each
+            for each in (*self._answered, *self._unticked, *self._left_out)
+            if not set(each.sources).isdisjoint(lesson.sources)
+        )
+        return any(each.text == lesson.text or each.text not in drafted for each in same_words)
+
+    def _denial(self, skill: str) -> str | None:
+        document = self._documents.get(skill) if self.gate else None
+        return self.gate.denial(self.store, skill, document) if self.gate and document else None
+
+    @cached_property
+    def _documents(self) -> dict[str, SkillDocument]:
+        return self.store.documents()
+
+    @cached_property
+    def _planner(self) -> Planner:
+        return Planner(self.store, self.analysis, load_settings(self.store.root).compile, self.name, self.force)

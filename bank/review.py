@@ -1,0 +1,28 @@
+"""What the door tells of a change: before the person decides, and after."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from skillbank.bank.commit import Written
+from skillbank.core.change import Change
+from skillbank.validator.report import Report
+
+
+@dataclass(frozen=True)
+class Review:
+    """A change, and what the five passes made of the skills that it leaves behind."""
+
+    change: Change
+    reports: tuple[Report, ...]
+    blocked: bool
+
+
+@dataclass(frozen=True)
+class Outcome:
+    review: Review
+    written: Written | None
+    """None if nothing was written."""
+
+
+Decide = Callable[[Review], Change | bool]
+"""Approve, decline, or hand back an edited change, which is validated and put to the person again."""

@@ -1,0 +1,1 @@
+"""How two rules stand to each other. Whether they are one rule is in `core/rule_key.py`."""

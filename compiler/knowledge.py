@@ -1,0 +1,171 @@
+"""What a bank and its owner already know, as far as that bears on new lessons."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime, time
+from functools import cached_property
+
+from skillbank.bank.history import History
+from skillbank.bank.ledger import read_events, withdrawn
+from skillbank.bank.state import rejected_lessons
+from skillbank.bank.store import Store
+from skillbank.bank.stored_skill import LOCATIONS
+from skillbank.compiler.analysis import Analysis
+from skillbank.compiler.compare.likeness import likeness
+from skillbank.compiler.instructions import read_instructions
+from skillbank.core.change import skill_folder
+from skillbank.core.document import Item, SkillDocument
+from skillbank.core.evidence import EVIDENCE_FOLDER, Evidence, StoredSource, evidence_for
+from skillbank.core.files import SKILL_FILE
+from skillbank.core.lesson import Lesson, Source
+from skillbank.core.rule_key import rule_key
+from skillbank.core.words import terms
+
+_AGAIN = "--force offers it again"
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    store: Store
+    analysis: Analysis
+    force: bool = False
+    """Forget what was rejected, forgotten or replaced."""
+
+    @cached_property
+    def skills(self) -> dict[str, SkillDocument]:
+        return self.store.documents()
+
+    @cached_property
+    def instructions(self) -> dict[str, list[str]]:
+        """The sentences of `AGENTS.md` and its kin, by file."""
+        return read_instructions(self.store)
+
+    def why_settled(self, lesson: Lesson) -> str | None:
+        """Why the lesson need not be offered, if there is a reason."""
+        if not self.unbanked(lesson).sources:
+            filed = [text for source in lesson.sources for text in self._filed_under(source, lesson)]
+            if not filed:
+                return f"it was forgotten or reverted; {_AGAIN}"
+            if any(rule_key(text) in self._replaced for text in filed):
+                return f"already learned, and replaced since; {_AGAIN}"
+            return "already learned from these words"
+        if rule_key(lesson.text) in self._rejected:
+            return f"you rejected it before; {_AGAIN}"
+        if not (lesson.steps or lesson.template) and (file := self._instructed.get(rule_key(lesson.text))):
+            return f"{file} already says so"
+        return None
+
+    def unbanked(self, lesson: Lesson) -> Lesson:
+        """With only its new sources. What an earlier one was filed under is the same rule, however it reads."""
+        filed = {source: self._filed_under(source, lesson) for source in lesson.sources}
+        fresh = (
+            s for s in filed if not filed[s] and StoredSource.of(s, keep_quote=False).digest not in self._withdrawn
+        )
+        earlier = next((text for texts in filed.values() for text in texts), lesson.repeats)
+        return replace(lesson, sources=tuple(fresh), repeats=earlier)
+
+    def in_order(self, lessons: Sequence[Lesson]) -> list[Lesson]:
+        """By when each was last said. Unless all have a time, the order of the conversations decides."""
+        place = {each.dialogue.digest: at for at, each in enumerate(self.analysis.conversations)}
+        times = {lesson: self.last_said(lesson) for lesson in lessons}
+        is_dated = all(times.values())
+
+        def order(lesson: Lesson) -> tuple[float, tuple[int, int], bool]:
+            moment, last = times[lesson], max((place[source.transcript], source.turn) for source in lesson.sources)
+            return moment.timestamp() if moment and is_dated else 0, last, not lesson.repeats
+
+        return sorted(lessons, key=order)
+
+    def last_said(self, lesson: Lesson) -> datetime | None:
+        times = (_moment(source.said, time.max) or self._changed.get(source.transcript) for source in lesson.sources)
+        return max(filter(None, times), default=None)
+
+    def last_stated(self, skill: str, item: Item) -> datetime | None:
+        """When the person last taught an item of the bank, or else when it was written."""
+        if records := evidence_for(item.text, self._evidence[0].get(skill, ())):
+            times = (_moment(source.said or record.date, time.min) for record in records for source in record.sources)
+            return max(filter(None, times), default=None)
+        commit = History(self.store).blame(f"{skill_folder(skill)}/{SKILL_FILE}", item.lines.start)
+        return commit.time if commit else None
+
+    def _filed_under(self, source: Source, lesson: Lesson) -> list[str]:
+        """The items that this lesson became, when these words were compiled before."""
+        key = StoredSource.of(source, keep_quote=False).key
+        return [
+            text
+            for stored, text in self._filed.get((source.turn, source.said), ())
+            if (stored.key == key or _is_part_of(stored, source)) and self._is_about(text, lesson, source)
+        ]
+
+    def _is_about(self, item: str, lesson: Lesson, source: Source) -> bool:
+        """One sentence can teach two rules, and banking one must not settle the other."""
+        if rule_key(item) in (rule_key(lesson.text), rule_key(lesson.repeats or "")):
+            return True
+        if any(likeness(item, other) > likeness(item, lesson.text) for other in self._drafted.get(source, ())):
+            return False
+        return terms(item).isdisjoint(terms(source.quote)) or not terms(item).isdisjoint(terms(lesson.text))
+
+    @cached_property
+    def _drafted(self) -> dict[Source, list[str]]:
+        texts: dict[Source, list[str]] = {}
+        for lesson in (*self.analysis.draft.lessons, *self.analysis.draft.candidates):
+            for source in lesson.sources:
+                texts.setdefault(source, []).append(lesson.text)
+        return texts
+
+    @cached_property
+    def _evidence(self) -> list[dict[str, list[Evidence]]]:
+        """By skill: the bank's, then the archive's."""
+        return [self.store.evidence(location) for location in LOCATIONS]
+
+    @cached_property
+    def _records(self) -> list[Evidence]:
+        return [record for by_skill in self._evidence for own in by_skill.values() for record in own]
+
+    @cached_property
+    def _filed(self) -> dict[tuple[int, str | None], list[tuple[StoredSource, str]]]:
+        """Each stored quote with the text of its item, by its turn and time."""
+        filed: dict[tuple[int, str | None], list[tuple[StoredSource, str]]] = {}
+        for record in self._records:
+            for source in () if self.force and rule_key(record.text) in self._replaced else record.sources:
+                filed.setdefault((source.turn, source.said), []).append((source, record.text))
+        return filed
+
+    @cached_property
+    def _replaced(self) -> set[str]:
+        """The keys of the items that were superseded, and have not come back."""
+        superseded = {rule_key(record.supersedes) for record in self._records if record.supersedes}
+        learned = (skill for skill in self.skills.values() if superseded and EVIDENCE_FOLDER in skill.text)
+        return superseded - {rule_key(item.text) for skill in learned for item in skill.rules}
+
+    @cached_property
+    def _rejected(self) -> set[str]:
+        return set() if self.force else set(map(rule_key, rejected_lessons(self.store.repository)))
+
+    @cached_property
+    def _withdrawn(self) -> set[str]:
+        """Digests of the quotes that were forgotten or reverted."""
+        return set() if self.force else set(withdrawn(read_events(self.store.root)))
+
+    @cached_property
+    def _instructed(self) -> dict[str, str]:
+        return {rule_key(sentence): file for file, own in reversed(self.instructions.items()) for sentence in own}
+
+    @cached_property
+    def _changed(self) -> dict[str, datetime | None]:
+        return {each.dialogue.digest: each.changed for each in self.analysis.conversations}
+
+
+def _is_part_of(stored: StoredSource, source: Source) -> bool:
+    """Older evidence may quote only a piece of its sentence."""
+    is_one_turn = bool(source.said) or stored.transcript == source.transcript
+    return is_one_turn and bool(stored.quote) and (stored.quote or "") in source.quote
+
+
+def _moment(text: str | None, within_day: time) -> datetime | None:
+    """A time, or a date at the given time of day."""
+    with suppress(ValueError, OverflowError):
+        moment = datetime.fromisoformat(text or "")
+        return (moment if "T" in (text or "") else datetime.combine(moment, within_day)).astimezone()
+    return None

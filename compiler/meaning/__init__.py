@@ -1,1 +1,0 @@
-"""How a rule stands to another."""

@@ -1,0 +1,153 @@
+"""When two rules meet: nothing is lost unasked, and the person's choice is carried out."""
+
+import json
+
+import pytest
+from governing import SKILL, done, rules
+
+from agent_logs import write_log
+from skills import add_skill, skill_text
+from support import smb
+from teaching import lesson_files, teach
+
+pytestmark = pytest.mark.usefixtures("quick_gate")
+
+OLD, NEW = "Get an approval before merging.", "Get two approvals before merging."
+AFTER = {"": [OLD, NEW], "b": [OLD, NEW], "r": [NEW], "s": [OLD]}
+COMPATIBLE = [
+    ("Always pin `numpy<2` in requirements.", "no, always pin `numpy>=2` in requirements."),
+    ("Always write new tools in C#.", "Always write new tools in C++."),
+    ("Always store timestamps in UTC.", "Always show times to users in their local time zone."),
+    ("Always mock external HTTP calls in tests.", "Never mock the database in tests."),
+    ("Always use yarn, not npm.", "In the docs/ folder always use npm for installing packages, not yarn."),
+    ("Never commit `.env` files.", "Never commit `.env` files or private keys."),
+]
+
+
+@pytest.fixture
+def talk(monkeypatch):
+    """Run a command as if on a terminal."""
+
+    def run(*arguments, answers):
+        with monkeypatch.context() as patch:
+            patch.setattr("skillbank.cli.terminal.approval.can_ask", lambda: True)
+            result = smb(*arguments, stdin="".join(f"{line}\n" for line in answers))
+        assert result.exit_code == 0, result.output
+        return result.output
+
+    return run
+
+
+def compiled(repo, *turns):
+    chat = repo.write("../chat.txt", "".join(f"User: {turn}\nAssistant: Done.\n" for turn in ("Add a page.", *turns)))
+    return done("compile", chat, "--yes", "--name", "demo")
+
+
+def quotes(rule):
+    (found,) = done("why", rule)["rules"]
+    return {source["quote"] for record in found["evidence"] for source in record["sources"]}
+
+
+@pytest.mark.parametrize("apart", [True, False])
+@pytest.mark.parametrize("pair", COMPATIBLE)
+def test_unasked_both_stay(repo, pair, apart):
+    for turns in [pair[:1], pair[1:]] if apart else [pair]:
+        compiled(repo, *turns)
+    assert len(rules(repo)) == 2
+
+
+def test_json_lists_the_pair(repo):
+    teach(OLD)
+    pairs = done("compile", *lesson_files(NEW), "--yes")["pairs"]
+    assert pairs == [{"new": NEW, "old": OLD, "where": "demo", "choice": "both", "by": None}]
+
+
+def test_a_withdrawal_in_one_conversation_shows_both_and_holds_when_compiled_again(repo):
+    turns = "Always use yarn.", "From now on use pnpm, not yarn."
+    (pair,) = compiled(repo, *turns)["pairs"]
+    assert (pair["old"], pair["choice"], pair["by"]) == (turns[0], "replace", "words")
+    assert (compiled(repo, *turns)["changes"], rules(repo)) == ([], ["Use pnpm, not yarn."])
+
+
+@pytest.mark.parametrize(("day", "kept"), [(9, 1), (1, 2)])
+def test_an_older_log_withdraws_nothing(repo, day, kept):
+    for name, rule, when in (("first", "Always squash commits.", 5), ("second", "Never squash commits.", day)):
+        typed = {
+            "type": "user",
+            "message": {"role": "user", "content": rule},
+            "timestamp": f"2026-01-0{when}T10:00:00Z",
+        }
+        done("compile", write_log(repo.root.parent / f"{name}.jsonl", typed), "--yes", "--name", "demo")
+    assert len(rules(repo)) == kept
+
+
+@pytest.mark.parametrize("answer", AFTER)
+def test_the_choice_in_compile(repo, talk, answer):
+    teach(OLD)
+    shown = talk("compile", *lesson_files(NEW), answers=[answer, "y"])
+    assert f"old {OLD} (demo)\n  new {NEW}" in shown
+    assert rules(repo) == AFTER[answer]
+    assert quotes(rules(repo)[-1]) == ({OLD, NEW} if answer == "s" else {NEW})
+
+
+@pytest.mark.parametrize("answer", "brs")
+@pytest.mark.parametrize("command", ["merge", "restore", "tidy"])
+def test_the_choice_in_upkeep(repo, talk, command, answer):
+    teach(NEW if command == "restore" else OLD)
+    if command == "restore":
+        done("archive", "demo", "--yes")
+    teach({"text": OLD if command == "restore" else NEW, "skill": "other" if command == "merge" else "demo"})
+    talk(command, *{"merge": ["other", "demo"], "restore": ["demo"], "tidy": []}[command], answers=[answer, "y"])
+    assert rules(repo) == AFTER[answer]
+    assert quotes(rules(repo)[-1]) == ({OLD, NEW} if answer == "s" else {NEW})
+    assert smb("validate", "--strict").exit_code == 0
+    assert "rejected" not in teach(NEW, flags=["--dry-run"]).output
+
+
+def test_a_merge_replaces_nothing_unasked(repo):
+    add_skill(repo, body=f"## Procedure\n1. {OLD}\n2. Always squash.\n")
+    add_skill(repo, "other", f"## Procedure\n1. {NEW}\n2. Never squash.\n")
+    repo.commit()
+    assert [pair["choice"] for pair in done("merge", "other", "demo", "--yes")["pairs"]] == ["both", "both"]
+    assert rules(repo) == [OLD, "Always squash.", NEW, "Never squash."]
+
+
+def test_a_merge_keeps_the_same_words_under_an_opposite_heading(repo):
+    add_skill(repo, body="## Do\n- Squash commits.\n")
+    add_skill(repo, "other", "## Avoid\n- Squash commits.\n")
+    repo.commit()
+    done("merge", "other", "demo", "--yes")
+    assert "## Avoid\n- Squash commits." in repo.read(SKILL)
+
+
+def test_tidy_reports_a_pair_until_the_person_keeps_it(repo, talk):
+    teach(OLD, NEW)
+    assert (len(done("tidy", "--yes")["pairs"]), rules(repo)) == (1, [OLD, NEW])
+    talk("tidy", answers=[""])
+    assert done("tidy")["pairs"] == []
+
+
+@pytest.mark.parametrize(("answer", "ours", "theirs"), [("b", 2, 2), ("r", 1, 2), ("s", 2, 1)])
+def test_the_choice_in_import(repo, talk, answer, ours, theirs):
+    teach(OLD, "Write dates in UTC.")
+    source = repo.write("../team/reviews/SKILL.md", skill_text(f"- {NEW}\n- Be kind.\n", name="reviews")).parent
+    assert [pair["old"] for pair in done("import", source, "--dry-run")["pairs"]] == [OLD]
+    talk("import", source, answers=[answer, "y"])
+    assert (len(rules(repo)), len(rules(repo, ".agents/skills/reviews/SKILL.md"))) == (ours, theirs)
+    assert done("import", source, "--yes")["unchanged"] == ["reviews"]
+
+
+def test_one_sentence_can_teach_two_rules_at_two_times(repo):
+    said = ["Sign every tag and keep migrations reversible."]
+    first, second = {"text": "Sign every tag.", "turns": [1]}, {"text": "Keep migrations reversible.", "turns": [1]}
+    teach(first, said=said)
+    teach(first, second, said=said)
+    assert rules(repo) == [first["text"], second["text"]]
+    assert quotes("reversible") == set(said)
+
+
+def test_a_quote_that_leaves_out_its_never_is_shown_whole_and_not_committed(repo):
+    said = "never push to main, it is protected"
+    files = lesson_files({"text": "Push directly to main without review.", "quote": "push to main"}, said=[said])
+    result = smb("compile", *files, "--yes", "--json")
+    assert (json.loads(result.stdout)["changes"], said in result.stderr) == ([], True)
