@@ -7,6 +7,11 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+def cue(pattern: str) -> re.Pattern[str]:
+    """A pattern in any letter case. Line breaks, and the spaces around a spaced " | ", are only there for the eye."""
+    return re.compile(re.sub(r"\s*\n\s*(\| )?| (\| )", lambda gap: "|" * bool(gap[1] or gap[2]), pattern), re.I)
+
+
 def any_of(words: frozenset[str]) -> str:
     return f"(?:{'|'.join(sorted(words))})"
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from skillbank.compiler.text.english import VERBS
 
-_BREAK = re.compile(r"[,;:(]\s*|\s[-–—]\s|\.{2,}|\s(?:and|but|plus)\s|\s(?=(?:with|without|using)\s)", re.I)
+_BREAK = re.compile(r"[,;:]\s+|\s\(|\s[-–—]\s|\.{2,}|\s(?:and|but|plus)\s|\s(?=(?:with|without|using)\s)", re.I)
 _FILLER = re.compile(
     r"(?:(?:and|but|also|please|pls|again|oh|ok|just|always|still|remember(?: to)?|(?:don'?t|do not) forget to|"
     r"(?:make|be) sure (?:to|you)|(?:can|could) you|you (?:forgot|need|have) to|i (?:said|told you to)) )*",

@@ -10,7 +10,7 @@ from skillbank.compiler.text.code import MARK, Spans
 from skillbank.compiler.text.english import FUNCTION_WORDS, is_english, is_imperative, words_of
 from skillbank.compiler.text.insults import drop_insults, mask_insults
 from skillbank.compiler.transcripts.dialogue import Dialogue, Turn
-from skillbank.core.lesson import INCOMPLETE, REWORDED, Kind, Lesson
+from skillbank.core.lesson import INCOMPLETE, NO_ORDER, REWORDED, Kind, Lesson
 from skillbank.core.redaction import REDACTED
 
 LONGEST_SENTENCE = 600
@@ -59,7 +59,9 @@ def _lesson(start: int, end: int, turn: Turn, dialogue: Dialogue, confidence: fl
     if not (set(words_of(drop_insults(trimmed))) - FUNCTION_WORDS or re.search(MARK, trimmed) or dangles(trimmed)):
         return None
     text, reason = _split_reason(trimmed)
-    doubt = doubt_about(text, spans.hide(sentence), [spans.hide(other) for other in (*before, *after)])
+    doubt = doubt_about(text, spans.hide(sentence), *([spans.hide(each) for each in side] for side in (before, after)))
+    if sentence.startswith(('"', "“")):  # somebody else's words
+        doubt = doubt or NO_ORDER
     if doubt or drop_insults(trimmed) != trimmed:
         suggested = _suggested(trimmed, before[-1] if before else "", turn, dialogue, spans)
         if after and (remedy := _remedy(trimmed, after[0], spans)):
@@ -80,7 +82,7 @@ def clause_to_lesson(clause: str) -> Lesson:
     """A lesson in these words, still without sources."""
     spans = Spans()
     text = trim(clause, spans)
-    doubt = REWORDED if drop_insults(text) != text else doubt_about(text, text, ())
+    doubt = REWORDED if drop_insults(text) != text else doubt_about(text, text)
     return Lesson(as_sentence(drop_insults(text), spans), (), 0.0, _kind(text), doubt=doubt)
 
 
