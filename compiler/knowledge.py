@@ -30,7 +30,7 @@ class Knowledge:
     store: Store
     analysis: Analysis
     force: bool = False
-    """Forget what was rejected, forgotten or replaced."""
+    """Offer again what was rejected, forgotten, replaced, or banked in other words."""
 
     @cached_property
     def skills(self) -> dict[str, SkillDocument]:
@@ -102,9 +102,13 @@ class Knowledge:
         """One sentence can teach two rules, and banking one must not settle the other."""
         if rule_key(item) in (rule_key(lesson.text), rule_key(lesson.repeats or "")):
             return True
-        if any(likeness(item, other) > likeness(item, lesson.text) for other in self._drafted.get(source, ())):
+        if self.force or any(
+            likeness(item, text) > likeness(item, lesson.text) for text in self._drafted.get(source, ())
+        ):
             return False
-        return terms(item).isdisjoint(terms(source.quote)) or not terms(item).isdisjoint(terms(lesson.text))
+        # A rewording keeps to the same part of the sentence. Two rules each take words that the other leaves.
+        banked, offered = (terms(text) & terms(source.quote) for text in (item, lesson.text))
+        return banked <= offered or offered <= banked
 
     @cached_property
     def _drafted(self) -> dict[Source, list[str]]:

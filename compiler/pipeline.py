@@ -8,9 +8,11 @@ from functools import cached_property
 from skillbank.bank.banks import is_restricted_bank
 from skillbank.bank.claude_link import claude_link, uses_claude_code
 from skillbank.bank.store import Store
-from skillbank.compiler.analysis import AnalysedConversation, Analysis, with_tasks
+from skillbank.compiler.analysis import AnalysedConversation, Analysis, in_context
 from skillbank.compiler.drafters.base import Drafter
 from skillbank.compiler.drafters.local.drafter import LocalDrafter
+from skillbank.compiler.drafters.local.procedures.steps import UNSURE
+from skillbank.compiler.drafters.local.sentence_lessons import clause_to_lesson
 from skillbank.compiler.knowledge import Knowledge
 from skillbank.compiler.placement import Placement, Skipped, place
 from skillbank.compiler.render import Provenance, build_change
@@ -21,6 +23,7 @@ from skillbank.core.files import File
 from skillbank.core.lesson import Lesson
 from skillbank.core.pair import Choose
 from skillbank.core.settings import CompileSettings, TriggerSettings
+from skillbank.core.words import terms
 from skillbank.models.encoder import load_encoder
 
 
@@ -45,7 +48,15 @@ def analyse(
 
     candidates = (*(lesson for lesson in draft.lessons if not is_due(lesson)), *draft.candidates)
     draft = replace(draft, lessons=tuple(filter(is_due, draft.lessons)), candidates=candidates)
-    return Analysis(conversations, with_tasks(draft, conversations), (drafter or local).name, bool(due))
+    return Analysis(conversations, in_context(draft, conversations), (drafter or local).name, bool(due))
+
+
+def is_plain(lesson: Lesson) -> bool:
+    """Whether the local drafter has no doubt about the lesson's quotes, and the lesson adds no word to them."""
+    if lesson.steps or lesson.template:
+        return lesson.confidence > UNSURE
+    quotes = (source.quote for source in lesson.sources)
+    return any(terms(lesson.text) <= terms(quote) and not clause_to_lesson(quote).doubt for quote in quotes)
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ Only the same words, the person's plain withdrawal, a model's word or the person
 being added. Rules that merely look alike both stay, and are reported as a pair.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from skillbank.compiler.compare.likeness import Lookalikes
-from skillbank.compiler.compare.withdrawal import withdraws
+from skillbank.compiler.compare.withdrawal import successors, withdraws
 from skillbank.compiler.items import whole_text
 from skillbank.compiler.knowledge import Knowledge
 from skillbank.compiler.subjects.choose import GENERAL, SUBJECTS, subject_of
@@ -33,6 +33,11 @@ class KnownRule:
     """With its steps or template."""
     item: Item | None = None
     is_instruction: bool = False
+
+    @property
+    def shown(self) -> str:
+        """With its author's heading, where that may change what it means: "Never do these", "On release branches"."""
+        return f"{self.item.section}: {self.whole}" if self.item and not self.item.is_general else self.whole
 
 
 @dataclass(frozen=True)
@@ -60,30 +65,18 @@ def place(
     """`name` is the skill that takes whatever is new."""
     placer, withdrawn = _Placer(known, choose), known.analysis.draft.withdrawn
     ordered = known.in_order([*withdrawn, *lessons])
-    successors = dict(_successors(ordered))
+    later = successors(ordered)
     for lesson in ordered:
         if why := known.why_settled(lesson):
             placer.skipped.append(Skipped(lesson, why))
-        elif lesson in successors:
-            placer.skipped.append(Skipped(lesson, f'your later "{successors[lesson].text}" replaces it'))
+        elif lesson in later:
+            placer.skipped.append(Skipped(lesson, f'your later "{later[lesson].text}" replaces it'))
         elif lesson not in withdrawn:
             home = name or lesson.skill or _home(lesson, known.skills)
-            earlier = (old for old, new in successors.items() if new is lesson and not known.why_settled(old))
+            earlier = (old for old, new in later.items() if new is lesson and not known.why_settled(old))
             pairs = tuple(Pair(lesson.text, old.text, home, "replace", "words") for old in earlier)
-            placer.add(Placement(known.unbanked(lesson), home, pairs=pairs))
+            placer.add(Placement(known.unbanked(lesson), home, pairs=pairs), is_directed=bool(name or lesson.skill))
     return list(placer.placements.values()), placer.skipped
-
-
-def _successors(ordered: Sequence[Lesson]) -> Iterator[tuple[Lesson, Lesson]]:
-    """Each lesson that a later message of the same run withdraws, with the lesson that does."""
-    later: Lookalikes[Lesson] = Lookalikes()
-    for lesson in reversed([lesson for lesson in ordered if not (lesson.steps or lesson.template)]):
-        turns = {(source.transcript, source.turn) for source in lesson.sources}
-        for other in later.near(lesson.text):
-            if withdraws(other.text, lesson.text) and {(s.transcript, s.turn) for s in other.sources} - turns:
-                yield lesson, other
-                break
-        later.add(lesson.text, lesson)
 
 
 class _Placer:
@@ -102,7 +95,8 @@ class _Placer:
             for sentence in sentences:
                 self._lookalikes.add(sentence, KnownRule(file, sentence, sentence, is_instruction=True))
 
-    def add(self, new: Placement) -> None:
+    def add(self, new: Placement, *, is_directed: bool) -> None:
+        """`is_directed` says that the person or a model chose its skill, which may be its scope."""
         lesson, whole = new.lesson, whole_text(new.lesson)
         skills = self._skills_for(new)
 
@@ -112,21 +106,22 @@ class _Placer:
         def named(text: str | None) -> list[KnownRule]:
             return standing(self._by_key.get(rule_key(text), ())) if text else []
 
-        if same := next((rule for rule in named(lesson.text) if rule_key(rule.whole) == rule_key(whole)), None):
+        if same := next((rule for rule in named(lesson.text) if rule_key(rule.shown) == rule_key(whole)), None):
             return self._confirm(new, same)
         for rule in named(lesson.supersedes):
-            return self._replace(_with_pair(new, Pair(whole, rule.whole, rule.where, "replace", "model")), rule)
+            return self._replace(_with_pair(new, Pair(whole, rule.shown, rule.where, "replace", "model")), rule)
         for rule in named(lesson.repeats):
             if rule_key(rule.text) != rule_key(lesson.text) or not (lesson.steps or lesson.template):
-                return self._confirm(_with_pair(new, Pair(whole, rule.whole, rule.where, "same", "model")), rule)
+                return self._confirm(_with_pair(new, Pair(whole, rule.shown, rule.where, "same", "model")), rule)
         alike = list(dict.fromkeys([*named(lesson.text), *standing(self._lookalikes.near(lesson.text))]))
-        for rule in (rule for rule in alike if self._is_withdrawn(rule, lesson)):
-            return self._replace(_with_pair(new, Pair(whole, rule.whole, rule.where, "replace", "words")), rule)
+        in_reach = (rule for rule in alike if rule.where == new.skill or not is_directed)
+        for rule in (rule for rule in in_reach if self._is_withdrawn(rule, lesson)):
+            return self._replace(_with_pair(new, Pair(whole, rule.shown, rule.where, "replace", "words")), rule)
         return self._ask(new, alike[:_PAIRS_A_LESSON])
 
     def _ask(self, new: Placement, alike: Sequence[KnownRule]) -> None:
         for rule in alike:
-            pair = Pair(whole_text(new.lesson), rule.whole, rule.where)
+            pair = Pair(whole_text(new.lesson), rule.shown, rule.where)
             # smb does not edit what a person wrote in an instruction file.
             pair = (replace(pair, options=("both", "same")) if rule.is_instruction else pair).put_to(self._choose)
             new = _with_pair(new, pair)
@@ -137,7 +132,7 @@ class _Placer:
         return self._keep(new)
 
     def _is_withdrawn(self, rule: KnownRule, lesson: Lesson) -> bool:
-        is_plain = rule.whole == rule.text and not (lesson.steps or lesson.template)
+        is_plain = rule.shown == rule.text and not (lesson.steps or lesson.template or lesson.has_context)
         if not (rule.item and is_plain and withdraws(lesson.text, rule.text)):
             return False
         said = self._known.last_said(lesson)

@@ -11,6 +11,7 @@ from skillbank.compiler.drafters.base import Routing
 from skillbank.compiler.items import find_item, with_lesson, with_line, without_support
 from skillbank.compiler.placement import Placement
 from skillbank.compiler.text.entities import entities
+from skillbank.compiler.upkeep.editing import pruned
 from skillbank.core.change import Change, below, skill_folder, within
 from skillbank.core.document import ENTITIES, REFERENCES, WHEN, SkillDocument
 from skillbank.core.evidence import (
@@ -19,6 +20,7 @@ from skillbank.core.evidence import (
     Evidence,
     StoredSource,
     digest_of,
+    evidence_files,
     read_evidence,
 )
 from skillbank.core.files import SKILL_FILE, File, Files
@@ -101,7 +103,11 @@ def edited(drafted: Change, data: bytes) -> Change:
     change, folder = drafted.with_skill_file(data), skill_folder(drafted.name)
     was, rules = SkillDocument.of(drafted.after[drafted.skill_file]).rules, SkillDocument.of(File(data)).rules
     gone = [item.text for item in was if not find_item(rules, item.text)]
-    wordings = match_reworded(gone, [item.text for item in rules if not find_item(was, item.text)])
+    come = [item.text for item in rules if not find_item(was, item.text)]
+    wordings = match_reworded(gone, come)
+    gone, come = [t for t in gone if rule_key(t) not in wordings], [t for t in come if t not in wordings.values()]
+    if len(gone) == len(come) == 1:  # rewritten in wholly other words
+        wordings[rule_key(gone[0])] = come[0]
     after = dict(change.after)
     for path, record in drafted.new_evidence.items():
         if not find_item(rules, record.text):
@@ -109,6 +115,11 @@ def edited(drafted: Change, data: bytes) -> Change:
             if text := wordings.get(rule_key(record.text)):
                 reworded = replace(record, text=text)
                 after[f"{folder}/{reworded.path}"] = reworded.to_file()
+    files = within(folder, after)
+    if not evidence_files(files) and (tidied := pruned(within(folder, drafted.after), files)):
+        after = {path: file for path, file in after.items() if not path.startswith(f"{folder}/")} | below(
+            folder, tidied
+        )
     return with_next_version(replace(change, after=after))
 
 

@@ -32,6 +32,9 @@ SECTIONS = (OVERVIEW, WHEN, PROCEDURE, FACTS, TEMPLATE, GOTCHAS, ENTITIES, CAUSE
 _SHALLOW = 2000
 _MARKER = re.compile(r"( *)(?:(\d+)([.)])|([-+*]))")
 _SUPPORTING = {squash(title) for title in (OVERVIEW, WHEN, ENTITIES, CAUSES, REFERENCES)}
+_GENERAL = {
+    squash(title) for title in (PINNED, *SECTIONS, "Rules", "Conventions", "Guidelines", "Instructions", "Steps")
+}
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,8 @@ class Item:
     section: str
     text: str
     lines: range
+    is_general: bool = True
+    """False under a heading that may narrow or reverse it, which is any but the title and a few usual ones."""
 
     @property
     def is_rule(self) -> bool:
@@ -202,7 +207,9 @@ class SkillDocument:
             elif token.map and token.type == "list_item_open" and token.level == 1:
                 text = tokens[index + 2].content if tokens[index + 1].type == "paragraph_open" else ""
                 lines = range(token.map[0], self._content_end(token.map[1]))
-                items.append(Item(headings[-1].title if headings else "", plain(text), lines))
+                heading = headings[-1] if headings else _Heading("", 0, "#")
+                is_title = len(headings) <= 1 and heading.markup == "#"
+                items.append(Item(heading.title, plain(text), lines, is_title or squash(heading.title) in _GENERAL))
         return headings, items
 
     def _content_end(self, line: int) -> int:

@@ -9,6 +9,7 @@ Kind = Literal["rule", "gotcha", "fact", "procedure", "template"]
 REWORDED = "smb reworded it"
 INCOMPLETE = "it does not stand alone"
 NO_ORDER = "it may be a complaint or a description, not an order"
+QUALIFIED = "the words around it may limit or reverse it"
 FOR_THE_MOMENT = "it may hold only for the moment"
 FOR_THE_TASK = "it may hold only for the task at hand"
 
@@ -49,6 +50,8 @@ class Lesson:
     """The request that the agent was working on, from which an eval case is drawn."""
     doubt: str | None = None
     """Why it goes into a skill only if a person ticks it."""
+    has_context: bool = False
+    """Whether its message said more, which may narrow it, as "the docs are different" would."""
 
     # Where a model thinks that the lesson belongs. Placement checks these against the bank.
     skill: str | None = None

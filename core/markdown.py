@@ -12,6 +12,7 @@ _BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[#>+=-]))")
 # Claude Code runs !`command` and fills in $1 as it loads a skill, in code as well as in prose.
 _LOAD_TIME_COMMAND = re.compile(r"(?<!\S)!(?=`)")
 _ARGUMENT = re.compile(r"(?<!\\)\$(?=\d|ARGUMENTS)")
+_KEPT_SPACE = "\uf8ff"
 _ESCAPED_ARGUMENT = re.compile(r"\\\$(?=\d|ARGUMENTS)")
 _ESCAPE = re.compile(r"\\([^\w\s]|_)|(?<!`)(`+)(?!`).+?(?<!`)\2(?!`)")
 _EMPHASIS = re.compile(r"`[^`]*`|(?<!\S)(\*\*?)(?=[\w`])([^*]{1,200}?)(?<=[\w.:!`])\1(?![^\s.,;:!?])")
@@ -19,12 +20,18 @@ _EMPHASIS = re.compile(r"`[^`]*`|(?<!\S)(\*\*?)(?=[\w`])([^*]{1,200}?)(?<=[\w.:!
 
 def inline(text: str) -> str:
     """One line of Markdown that reads as `text`. Code spans are kept; all other markup is escaped."""
-    pieces, position, text = [], 0, one_line(text)
+    pieces, position, text = [], 0, one_line_around_code(text)
     for span in CODE_SPAN.finditer(text):
         pieces += [_MARKUP.sub(r"\\\g<0>", text[position : span.start()]), span[0]]
         position = span.end()
     pieces.append(_MARKUP.sub(r"\\\g<0>", text[position:]))
     return _inert(_BLOCK_START.sub(r"\1\\", "".join(pieces)))
+
+
+def one_line_around_code(text: str) -> str:
+    """As `one_line`, but a run of spaces inside a code span stays: it may be an argument, as in `sed 's/a  b/c/'`."""
+    kept = CODE_SPAN.sub(lambda span: re.sub("(?<= ) ", _KEPT_SPACE, span[0]), text.replace(_KEPT_SPACE, ""))
+    return one_line(kept).replace(_KEPT_SPACE, " ")
 
 
 def plain(markdown: str) -> str:

@@ -20,6 +20,8 @@ class Pair:
     by: Literal["person", "words", "model"] | None = None
     """Who chose: the person when asked, their own later words, or a model. None if nobody did."""
     options: tuple[Choice, ...] = ("both", "replace", "same")
+    origin: str | None = None
+    """The skill that holds the new rule, if it is in one yet."""
 
     @property
     def id(self) -> str:

@@ -6,14 +6,16 @@ from functools import lru_cache
 
 from skillbank.core.markdown import CODE_SPAN, without_emphasis
 
-_CLOSING = re.compile(r"(?<=\S)[.!:;,。…]+$|(?<=\w) [!…]+$")
+_CLOSING = re.compile(r"(?<=[^\s.!:;,。…])[.!:;,。…]++$|(?<=\w) [!…]++$")
 _DO_NOT = re.compile(r"\b(?:don'?t|do not|never)\b(?: ever\b)?", re.IGNORECASE)
 # Fillers count as such only at the edge of a clause: "do not always retry" needs its "always".
 _OPENING = re.compile(r"(?:^|(?<=[,;:] ))(?:(?:always|please|we|again|here|in this repo(?:sitory)?)[,:]? )+", re.I)
-_ENDING = re.compile(r"(?:,? (?:always|please|again|here|in this repo(?:sitory)?))+(?=$|[,;:] )", re.IGNORECASE)
+_ENDING = re.compile(r"(?:,? (?:always|please|again|here|in this repo(?:sitory)?)){1,4}(?=$|[,;:] )", re.IGNORECASE)
 _AFTER_MODAL = re.compile(r"(?<=\bmust )always |(?<=\bshould )always ", re.IGNORECASE)
-_PAUSE = re.compile(r"[,;](?= )|[、。]")
-_TOKEN = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*|\w+|\S")
+_PAUSE = re.compile(r"(?<!^[Nn]o)[,;](?= )|[、。]")
+_TOKEN = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*|(?<![\w.*~-])[\w.*~-]*+/[\w./*~-]*|\w++=\w+|[%$]?\w+|\S")
+# Case counts in `-D`, `%Y`, `MAX_SIZE`, `MM/DD`, `DEBUG=true` and `userID`.
+_CASED = re.compile(r"[-%$]|.*[_/=]|[a-z]+[A-Z]")
 _SET_ASIDE = "\ue000"
 
 
@@ -28,21 +30,10 @@ def rule_key(text: str) -> str:
 
 def rule_tokens(text: str) -> list[str]:
     text = " ".join(without_emphasis(unicodedata.normalize("NFKC", text)).replace(_SET_ASIDE, "").split())
+    is_shouted = text.isupper()
     spans = iter([span[2] for span in CODE_SPAN.finditer(text)])
     prose = CODE_SPAN.sub(_SET_ASIDE, text).translate(str.maketrans("’‘“”", "''\"\""))
     prose = _CLOSING.sub("", prose)
     prose = _DO_NOT.sub("never", _AFTER_MODAL.sub("", _ENDING.sub("", _OPENING.sub("", prose))))
-    tokens: list[str] = []
-    for token in _TOKEN.findall(_PAUSE.sub(" ", prose)):
-        tokens += map(_folded_code, _TOKEN.findall(next(spans))) if token == _SET_ASIDE else [_folded(token)]
-    return tokens
-
-
-def _folded(token: str) -> str:
-    """Case counts in a flag, where `-d` is not `-D`, and in a name such as `MAX_SIZE`."""
-    return token if token.startswith("-") or "_" in token else token.casefold()
-
-
-def _folded_code(token: str) -> str:
-    """In code it also tells `userId` from `userID`."""
-    return _folded(token) if token.istitle() or token.isupper() else token
+    text = re.sub(_SET_ASIDE, lambda _: f" {next(spans)} ", _PAUSE.sub(" ", prose))
+    return [token if _CASED.match(token) and not is_shouted else token.casefold() for token in _TOKEN.findall(text)]

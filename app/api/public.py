@@ -5,6 +5,7 @@ import os
 import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Literal
 
 from skillbank.api.compile.drafting import analyse_in, answer_drafter
 from skillbank.api.compile.inputs import StrPath, read_inputs
@@ -22,8 +23,8 @@ from skillbank.core.names import require_skill_name
 from skillbank.router.recall import DEFAULT_BUDGET
 from skillbank.validator.reporters import render_json
 
-Approve = bool | Callable[[Json], bool | None]
-"""True, False for a dry run, or a function that is shown each change: True approves, False rejects, None leaves it."""
+Approve = bool | Callable[[Json], bool | Literal["reject"] | None]
+"""True, False for a dry run, or a function that is shown each change and answers. "reject" declines it for good."""
 
 
 def inspect(*files: StrPath) -> list[Json]:
@@ -86,7 +87,7 @@ class _Caller(Reviewer):
         if not callable(self._approve):
             return "yes" if self._approve else "skip"
         answer = self._approve({**change_json(review), "pairs": list(map(pair_json, proposal.pairs))})
-        return "yes" if answer else "no" if answer is False and not review.blocked else "skip"
+        return "no" if answer == "reject" else "yes" if answer else "skip"
 
 
 def _dialogues(files: Sequence[StrPath]) -> list[Dialogue]:

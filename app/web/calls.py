@@ -96,9 +96,8 @@ class Calls:
 
     def plan(self, draft: str, ticked: list[int], choices: Choices = None) -> Json:
         session = self._draft(draft).session
-        listed = [*session.lessons, *session.candidates]
-        plan = session.plan([each for number, each in enumerate(listed) if number in ticked], _chosen(choices))
-        session.leave_unticked([each for number, each in enumerate(listed) if number not in ticked])
+        listed = enumerate([*session.lessons, *session.candidates])
+        plan = session.plan({each: each if number in ticked else None for number, each in listed}, _chosen(choices))
         changes = [{"name": name, "withheld": reason} for name, reason in plan.withheld.items()]
         changes += self._pending.show_compiled(session, plan.proposals)
         return {"changes": changes, "notes": list(map(str, plan.skipped)), "pairs": _pairs_json(plan.pairs)}

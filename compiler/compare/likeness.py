@@ -6,13 +6,13 @@ from functools import lru_cache
 from typing import Generic, TypeVar
 
 from skillbank.compiler.subjects.choose import GENERAL, subject_of
+from skillbank.compiler.text.english import PROHIBITION
 from skillbank.core.rule_key import rule_key
 from skillbank.core.words import terms
 
 ALIKE = 0.4
 """From this likeness on, a pair is worth a person's look."""
 _RARE_TERMS, _MOST_SCANNED, _MOST_NEAR = 4, 50, 8
-_FORBIDS = re.compile(r"(?:you )?(?:never|no|stop|avoid)\b")
 _ASIDE = re.compile(r"(?<!\bdo) (?:not|never|instead of|rather than|because|since) |[;,] (?=\S+ \S+ \S)")
 _T = TypeVar("_T")
 
@@ -25,7 +25,7 @@ def likeness(one: str, other: str) -> float:
 
 def reads_like(one: str, other: str) -> bool:
     """Whether one probably says the other again. Good enough to count repetitions, and for nothing more."""
-    if bool(_FORBIDS.match(rule_key(one))) != bool(_FORBIDS.match(rule_key(other))):
+    if bool(PROHIBITION.match(one)) != bool(PROHIBITION.match(other)):
         return False
     fewer, more = sorted(map(_main_terms, (one, other)), key=len)
     return rule_key(one) == rule_key(other) or (bool(fewer) and fewer <= more and 2 * len(fewer) >= len(more))

@@ -1,14 +1,18 @@
 """Whether a later sentence plainly withdraws a rule. The two must match word for word: in doubt, both stay."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from skillbank.compiler.compare.likeness import Lookalikes
+from skillbank.compiler.text.english import CONVENTION_VERBS
+from skillbank.core.lesson import Lesson
 from skillbank.core.rule_key import rule_tokens
-from skillbank.core.words import stem
+from skillbank.core.words import stem, terms
 
 _Tokens = list[str]
 
-_REASON = re.compile(r",? (?:because|since) .*", re.IGNORECASE)
+# Without the comma it may be an excuse that the rule forbids: "never skip a test because it is slow".
+_TRAILING_REASON = re.compile(r", (?:because|since) .*", re.IGNORECASE)
 _CHANGE_OF_MIND = re.compile(r"^(?:from now on|now|actually),? |,? (?:from now on|any ?more|now)(?=[,;.!]|$)", re.I)
 _NEGATION = re.compile(r"^(?:we )?(?:no longer|stop(?= \w+ing\b))", re.IGNORECASE)
 _CONTRAST = re.compile(r",? (?:and not|instead of|rather than|not) |, never ", re.IGNORECASE)
@@ -18,10 +22,39 @@ _SCOPE_WORDS = """
     when whenever where while with within without"""
 _SCOPES = frozenset(_SCOPE_WORDS.split())
 _ARTICLES = frozenset({"a", "an", "the"})
+# Fillers in a restatement, but not in "do not run the tests again" or "never mock it here".
+_OF_THIS_CASE = re.compile(r"\bagain\b|^(?!we\b).*\bhere\b", re.IGNORECASE)
+_ANNOUNCEMENT = terms(
+    "changed my mind, second thoughts, wrong, scratch, scrap, forget, sorry, wait, switched, moved, tried"
+)
+_NEXT_TOPIC = re.compile(r"(?:and )?(?:now|next|then)\b", re.IGNORECASE)
+
+
+def successors(ordered: Sequence[Lesson]) -> dict[Lesson, Lesson]:
+    """Each lesson that a later message withdraws, with the lesson that does. They come oldest first."""
+    found: dict[Lesson, Lesson] = {}
+    later: Lookalikes[Lesson] = Lookalikes()
+    for lesson in reversed([lesson for lesson in ordered if not (lesson.steps or lesson.template)]):
+        turns = {(source.transcript, source.turn) for source in lesson.sources}
+        for other in later.near(lesson.text):
+            is_later = any((source.transcript, source.turn) not in turns for source in other.sources)
+            if is_later and other.skill == lesson.skill and withdraws(other.text, lesson.text):
+                found.setdefault(lesson, other)
+        if not lesson.has_context:
+            later.add(lesson.text, lesson)
+    return found
+
+
+def has_context(quote: str, sentences: Sequence[str]) -> bool:
+    """Whether the other sentences of a message bring in something that the quote does not name."""
+    others = (sentence for sentence in sentences if sentence not in quote and not _NEXT_TOPIC.match(sentence))
+    return any(terms(sentence) - terms(quote) - _ANNOUNCEMENT for sentence in others)
 
 
 def withdraws(new: str, old: str) -> bool:
     """True for "Never use yarn", "We no longer use yarn" and "Use pnpm, not yarn" after "Always use yarn"."""
+    if _OF_THIS_CASE.search(new) and not _OF_THIS_CASE.search(old):
+        return False
     asked = _tokens(old)
     # "Use yarn, not npm" asks for yarn, so "Use pnpm, not yarn" withdraws it.
     chosen = _tokens(_CONTRAST.split(old, maxsplit=1)[0]) if _is_bare_contrast(old) else asked
@@ -29,16 +62,16 @@ def withdraws(new: str, old: str) -> bool:
 
 
 def _readings(new: str) -> Iterator[str]:
-    """The whole sentence, and its first clause where the rest cannot narrow that: "Never use yarn; use pnpm"."""
+    """The whole sentence, and its first clause where the rest says what to do instead: "Never use yarn; use pnpm"."""
     yield new
     for pause in re.finditer(r"[;,] (?!not\b|never\b|instead\b|rather\b)", new):
         rest = _tokens(new[pause.end() :])
-        if len(rest) > 1 and _SCOPES.isdisjoint(rest) and rest[0] not in ("and", "or", "just"):
+        if len(rest) > 1 and _SCOPES.isdisjoint(rest) and rest[0] in CONVENTION_VERBS:
             yield new[: pause.start()]
 
 
 def _tokens(text: str) -> _Tokens:
-    text = _CHANGE_OF_MIND.sub("", _REASON.sub("", text))
+    text = _CHANGE_OF_MIND.sub("", _TRAILING_REASON.sub("", text))
     return rule_tokens(_NEGATION.sub("never", text))
 
 

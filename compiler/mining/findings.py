@@ -1,7 +1,7 @@
 """What is kept of a conversation once it is read. It outlives the log, which most agents delete after a month."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
@@ -77,8 +77,9 @@ def dump_findings(findings: Sequence[Findings]) -> str:
     return json.dumps([asdict(each) for each in findings])
 
 
-def load_findings(text: str) -> list[Findings]:
-    return [_findings(fields) for fields in json.loads(text)]
+def load_findings(text: str, is_plain: Callable[[Lesson], bool]) -> list[Findings]:
+    """`is_plain` checks the local drafter's sure lessons where they were stored before lessons had doubts."""
+    return [_findings(fields, is_plain) for fields in json.loads(text)]
 
 
 def _said_in(dialogue: Dialogue, lessons: Sequence[Lesson]) -> list[Lesson]:
@@ -88,17 +89,20 @@ def _said_in(dialogue: Dialogue, lessons: Sequence[Lesson]) -> list[Lesson]:
     return [replace(lesson, sources=sources) for lesson, sources in zip(lessons, own, strict=True) if sources]
 
 
-def _findings(fields: dict[str, Any]) -> Findings:
+def _findings(fields: dict[str, Any], is_plain: Callable[[Lesson], bool]) -> Findings:
+    is_unchecked = any("doubt" not in lesson for lesson in (*fields["lessons"], *fields["candidates"]))
+    lessons, candidates = ([_lesson(lesson) for lesson in fields[key]] for key in ("lessons", "candidates"))
+    if is_unchecked and fields["drafter"] in ("local", "local-semantic"):
+        doubtful = [*(lesson for lesson in lessons if not is_plain(lesson)), *candidates]
+        lessons = [lesson for lesson in lessons if lesson not in doubtful]
+        candidates = [each if is_plain(each) else replace(each, doubt=REWORDED) for each in doubtful]
     fields["triggers"] = [Trigger(each["kind"], tuple(each["turns"]), each["detail"]) for each in fields["triggers"]]
     fields["routing"] = {name: Routing(**r | {"when": tuple(r["when"])}) for name, r in fields["routing"].items()}
-    for key in ("lessons", "candidates"):
-        # A candidate that was stored with no `doubt` field was never checked, so repetition must not make it sure.
-        unchecked = {"doubt": REWORDED} if key == "candidates" else {}
-        fields[key] = [_lesson(unchecked | lesson) for lesson in fields[key]]
+    fields["lessons"], fields["candidates"] = lessons, candidates
     return Findings(**fields)
 
 
 def _lesson(fields: dict[str, Any]) -> Lesson:
     fields["sources"] = tuple(Source(**source) for source in fields["sources"])
     fields["steps"] = tuple(Step(**step) for step in fields["steps"])
-    return Lesson(**fields)
+    return Lesson(**{key: value for key, value in fields.items() if key in Lesson.__dataclass_fields__})

@@ -20,7 +20,7 @@ _IDENTIFIER = r"""
     | (?!macOS|watchOS|tvOS)[a-z]{2,}[A-Z][A-Za-z0-9]+(?:\.\w+)*
     | (?!www\.)[A-Za-z]{2,}(?:\.(?!(?:com|org|net|io|dev|ai|js)\b)[a-z]\w+)+ | \w+(?:::\w+)+"""
 # Outside backticks, Markdown would read these as emphasis.
-_STARRED = r"[\w./-]*\*\*[\w./*{},-]*(?<![.,])|[\w./-]*\*[./][\w./*-]*\w|__\w+__(?:\.\w+|/)?"
+_STARRED = r"[\w./-]*\*\*[\w./*{},-]*(?<![.,])|[\w./-]*\*[./][\w./*-]*\w|\*[a-z]\w*|__\w+__(?:\.\w+|/)?"
 _SPAN = re.compile(
     rf"""(?P<kept>``.+?``|`[^`]+`|"[^"]+"|“[^”]+”|「[^」]+」|(?<!\w)'[^' ][^']*'(?!\w)|https?://\S*[\w/]|\S+@\w+\.[\w.]*\w
         |\[REDACTED\])

@@ -60,11 +60,11 @@ def _command(words: Sequence[_Word], before: str) -> tuple[Command | None, int]:
     """The command that starts at the first word, and how many words to pass over."""
     first = next((at for at, word in enumerate(words) if not _SETTING.fullmatch(word.text) or word.ends_clause), 0)
     end = first + 1
-    while end < len(words) and not words[end - 1].ends_clause and _continues(words[end], words[end - 1], end - first):
+    while end < len(words) and not words[end - 1].ends_clause and _continues(words, end, end - first):
         end += 1
     program, *arguments = (word.text for word in words[first:end])
     is_run = before in _RUNS or first > 0
-    if before in _DETERMINERS or not _is_command(program, arguments, is_run):
+    if before in _DETERMINERS or not _is_command(program, arguments, is_run, "run" in before):
         return None, 1
     # In "npm install breaks the links", the word before "the" is a verb.
     takes_object = end < len(words) and not words[end - 1].ends_clause and words[end].text.lower() in _DETERMINERS
@@ -78,18 +78,23 @@ def _command(words: Sequence[_Word], before: str) -> tuple[Command | None, int]:
     return Command(words[0].start, words[end - 1].start + len(words[end - 1].text), is_certain), end
 
 
-def _continues(word: _Word, previous: _Word, position: int) -> bool:
+def _continues(words: Sequence[_Word], at: int, position: int) -> bool:
+    word, previous = words[at], words[at - 1]
     if not word.text.isascii() or "`" in word.text or word.text in ("", "-", "->", "=>") or word.text[0] == "[":
         return False
     if word.start > previous.start + len(previous.text) + 1:  # a bracket opens
         return False
     if word.text in _SUBCOMMANDS and (position <= 2 or word.text == "up"):
         return True
+    if word.text == "all":  # an argument, unless a noun follows: "pytest all modules"
+        following = "" if word.ends_clause or at + 1 == len(words) else words[at + 1].text
+        return not following or bool(_FLAG.match(following)) or following in stop_words() - _DETERMINERS - {"of"}
     spoken = word.text.lower().replace("'", "")
     return spoken not in stop_words() and not _ADVERB.fullmatch(spoken)
 
 
-def _is_command(program: str, arguments: Sequence[str], is_run: bool) -> bool:
+def _is_command(program: str, arguments: Sequence[str], is_run: bool, follows_run: bool) -> bool:
+    """`is_run` is also true after "then" or "do", which can lead to any order. `follows_run` is only after "run"."""
     if not _PROGRAM.fullmatch(program):
         return False
     if "/" in program:
@@ -97,14 +102,16 @@ def _is_command(program: str, arguments: Sequence[str], is_run: bool) -> bool:
     if not arguments:
         return False
     has_flag, has_subcommand = any(map(_FLAG.match, arguments)), arguments[0] in _SUBCOMMANDS
+    if "&&" in arguments and (is_run or program in ("cd", "export", "source") or program in listed("programs")):
+        return True
     if program in ("make", "just", "go"):
         is_target = len(arguments) == 1 and bool(re.search(r"\w[-:_]\w", arguments[0])) and program == "make"
         return is_target or (is_run and arguments[0] != "sure") or (has_subcommand and has_flag)
     if program in listed("programs"):
         return has_subcommand or has_flag or (is_run and any(map(_ARGUMENT.fullmatch, arguments)))
-    if program in VERBS or program in stop_words():
+    if program in stop_words():
         return False
+    if follows_run:
+        return any(map(_ARGUMENT.fullmatch, arguments))
     is_tool = program in listed("tools") or program.startswith("python")
-    return (is_run and (has_flag or (is_tool and bool(_ARGUMENT.fullmatch(arguments[0]))))) or bool(
-        _FLAG.match(arguments[0]) and (is_tool or len(program) <= 2)
-    )
+    return program not in VERBS and bool(_FLAG.match(arguments[0])) and (is_run or is_tool or len(program) <= 2)

@@ -58,6 +58,13 @@ _NOUN_PHRASE = re.compile(
 )
 
 
+STANDING_ORDER = cue(r"\b(?:always | never | from now on | going forward)\b")
+PROHIBITION = cue(r"(?:(?:we|you) (?:should |must )?)?(?:do not | don't | never | avoid | not? | stop \w+ing)\b")
+"""At the start of a rule."""
+NEGATION = cue(r"\b(?:never | not? | avoid | instead | rather)\b | n'ts?\b")
+"""Anywhere in one."""
+
+
 def words_of(text: str) -> list[str]:
     return _WORD.findall(text.lower())
 

@@ -25,10 +25,11 @@ _INSULT = re.compile(
 )
 MASK = "[…]"
 _PAUSE = r"[,;:.!?]"
-_INSULTS = f"(?x:(?:(?:{_INSULT.pattern})\\ ?)+)"
+_INSULTS = f"(?x:(?>(?:{_INSULT.pattern})\\ ?){{1,8}}+)"
 # An insult with a pause on each side is no part of any clause. Neither is an exclamation at either end.
 _APART = re.compile(
-    rf"^(?:{_INSULTS}{_PAUSE}+ ?|(?:wtf|ffs|jfc) )+|(?:{_PAUSE}+ {_INSULTS}| (?:wtf|ffs|jfc))+(?={_PAUSE}*$)", re.I
+    rf"^(?:{_INSULTS}{_PAUSE}+ ?|(?:wtf|ffs|jfc) )++|(?:{_PAUSE}+ {_INSULTS}| (?:wtf|ffs|jfc)){{1,8}}(?={_PAUSE}*$)",
+    re.I,
 )
 # Where the sentence needs the word, a plain one stands in.
 _PLAIN_WORDS = (

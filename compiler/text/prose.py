@@ -76,6 +76,22 @@ def whole_sentences(text: str, start: int, end: int) -> tuple[int, int]:
     return last - len(words.lstrip()), first + len(words.rstrip())
 
 
+def lead_in(text: str, start: int) -> tuple[int, int] | None:
+    """The line that introduces the list in which `start` lies, such as "Avoid these:" or a heading."""
+    end = text.rfind("\n", 0, start) + 1
+    is_listed, in_block = bool(_marker(text[end:start]).strip()), True
+    for line in reversed(text[max(0, end - _END_CHARS) : end].splitlines(keepends=True)):
+        words, end = line.strip(" \t\r\n*"), end - len(line)
+        if words.endswith((":", "：")) or words.startswith("#") or (is_listed and words and not _is_item(line)):
+            return (end, end + len(line.rstrip())) if in_block or is_listed else None
+        in_block = in_block and bool(words)
+    return None
+
+
+def _is_item(line: str) -> bool:
+    return bool(_marker(line).strip()) or line[:1].isspace()
+
+
 def _wraps(text: str, line_start: int) -> bool:
     """Whether the line that starts here goes on with the one before, as where a terminal wrapped it."""
     before = text[text.rfind("\n", 0, line_start - 1) + 1 : line_start - 1]

@@ -34,9 +34,11 @@ def merged(source: StoredSkill, target: StoredSkill, choose: Choose) -> tuple[di
     """The target's files with all of the source in them, notes for the person, and the rules that look alike."""
     require_mergeable(source, target)
     own = rules_in(target.folder, target.document)
-    held = {rule_key(rule.whole) for rule in own}
-    new = (rule for rule in rules_in(source.folder, source.document) if rule_key(rule.whole) not in held)
+    keys = {rule_key(rule.whole) for rule in own}
+    new = (rule for rule in rules_in(source.folder, source.document) if rule_key(rule.whole) not in keys)
     alike = meetings(new, Lookalikes((rule.text, rule) for rule in own))
+    if source.archived:  # In a restore the target was learned since.
+        alike = ((held, rule) for rule, held in alike)
     settled, pairs = settle({source.folder: source.files, target.folder: target.files}, alike, choose)
 
     files, renamed = _joined_files(source.name, settled[source.folder], settled[target.folder])
@@ -58,8 +60,7 @@ def repeats(document: SkillDocument, item: Item, other: SkillDocument, held: Ite
     """Whether `held` makes `item` needless: it has the same words, under a heading that means the same."""
     if item.section == PINNED != held.section:
         return False
-    # An author's own heading may be "Do" or "Don't".
-    is_same_list = item.section == held.section or {item.section, held.section} <= set(_LISTS)
+    is_same_list = item.section == held.section or (item.is_general and held.is_general)
     is_same_kind = is_same_list and item.is_rule == held.is_rule
     return is_same_kind and rule_key(document.whole_text(item)) == rule_key(other.whole_text(held))
 

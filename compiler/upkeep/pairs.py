@@ -13,8 +13,7 @@ from skillbank.core.evidence import Evidence, evidence_files
 from skillbank.core.files import SKILL_FILE, File, Files
 from skillbank.core.pair import Choose, Pair
 
-MOST_PAIRS = 20
-"""For one change: as many as a person will answer."""
+_MOST_QUESTIONS = 20  # For one change. Further pairs are only reported.
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ def meetings(new: Iterable[SkillRule], old: Lookalikes[SkillRule]) -> Iterator[M
 
 def pair_of(meeting: Meeting) -> Pair:
     new, old = meeting
-    return Pair(new.whole, old.whole, PurePosixPath(old.folder).name)
+    return Pair(new.whole, old.whole, PurePosixPath(old.folder).name, origin=PurePosixPath(new.folder).name)
 
 
 def settle(
@@ -50,15 +49,18 @@ def settle(
     move_evidence: bool = True,
     fixed: Container[str] = (),
 ) -> tuple[dict[str, Files], list[Pair]]:
-    """The skills' files, by folder, after the person's choice on each of the most alike pairs.
+    """The skills' files, by folder, after the person's choice on each pair, the most alike first.
 
     No rule of the skills in the `fixed` folders can be replaced.
     """
-    after, pairs, removed = dict(skills), [], set[SkillRule]()
-    for new, old in sorted(found, key=lambda each: -likeness(each[0].text, each[1].text))[:MOST_PAIRS]:
+    after, pairs, removed = dict(skills), list[Pair](), set[SkillRule]()
+    for new, old in sorted(found, key=lambda each: -likeness(each[0].text, each[1].text)):
         if removed.isdisjoint((new, old)):
             pair = pair_of((new, old))
-            pair = (replace(pair, options=("both", "same")) if old.folder in fixed else pair).put_to(choose)
+            if len(pairs) >= _MOST_QUESTIONS:
+                pair = replace(pair, options=("both",))
+            else:
+                pair = (replace(pair, options=("both", "same")) if old.folder in fixed else pair).put_to(choose)
             pairs.append(pair)
             if pair.choice == "same":
                 removed.add(new)

@@ -41,6 +41,7 @@ def attribute(
     """Each item's records, also where it was reworded by hand; and the rest, by their rule's key."""
     backing: dict[Item, list[Evidence]] = {item: [] for item in document.rules if item.text}
     by_text = {rule_key(item.text): item for item in reversed(backing)}
+    verbatim = {item.text: item for item in reversed(backing)}
     learned = {rule_key(text or "") for record in evidence for text in (record.text, record.gotcha)}
     superseded = {rule_key(record.supersedes or "") for record in evidence}
     explained = by_text.keys() | superseded
@@ -50,7 +51,8 @@ def attribute(
     orphans: dict[str, list[Evidence]] = defaultdict(list)
     for record in evidence:
         key = rule_key(record.text)
-        (backing[by_text[key]] if key in by_text else orphans[key]).append(record)
+        item = verbatim.get(record.text) or by_text.get(key)
+        (backing[item] if item else orphans[key]).append(record)
     return backing, dict(orphans)
 
 

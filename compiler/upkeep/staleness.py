@@ -5,12 +5,13 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from skillbank.bank.git import ask_git
+from skillbank.compiler.text.english import NEGATION
 from skillbank.compiler.text.entities import entities
 from skillbank.compiler.upkeep.rules import Rule
 
 _PATH = re.compile(r"(?:\./)?([\w.][\w./-]*)")
 _FILE_IN_FOLDER = re.compile(r".+/.+\.[a-z]\w{0,7}")
-_FORBIDS = re.compile(r"\b(?:never|not|no|avoid|instead|create|such as|like|e\.g)\b|n't", re.IGNORECASE)
+_NEED_NOT_EXIST = re.compile(rf"{NEGATION.pattern}|\b(?:create|such as|like|e\.g)\b", re.IGNORECASE)
 _SCRIPT = re.compile(r"\b(npm|pnpm|yarn|bun|make|just)( run)? ([a-z][\w:-]*\w)")
 _MANIFESTS = {"make": ("Makefile", "makefile", "GNUmakefile"), "just": ("justfile", "Justfile")}
 
@@ -25,7 +26,7 @@ class Project:
     def missing(self, rule: Rule) -> list[str]:
         text = rule.skill.document.source(rule.item).replace("\\_", "_") if rule.item else ""
         # What a rule forbids, or asks to be made, need not be there. Nor need the examples in a published skill.
-        demands = bool(rule.evidence) and not _FORBIDS.search(text)
+        demands = bool(rule.evidence) and not _NEED_NOT_EXIST.search(text)
         words = (word for name in entities(text) for word in name.split())
         paths = [match[1].rstrip("/") for word in words if set(word) & set("./") and (match := _PATH.fullmatch(word))]
         gone = [path for path in paths if self._lacks_path(path, rule, demands)]

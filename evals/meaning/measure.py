@@ -29,7 +29,7 @@ def compile_into(root: Path, *messages: str, tick_all: bool = False) -> Result:
     text = "".join(f"User: {message}\n\nAssistant: Done.\n\n" for message in (REQUEST, *messages))
     session = CompileSession.start(Store.open(root), read_uploads({"chat": text.encode()}).dialogues, None, None)
     candidates = [each for each in session.candidates if tick_all and each.sources[-1].turn > 1]
-    plan = session.plan([*session.lessons, *candidates])
+    plan = session.plan({each: each for each in (*session.lessons, *candidates)})
     for proposal in plan.proposals:
         for path, file in proposal.change.after.items():
             (root / path).parent.mkdir(parents=True, exist_ok=True)

@@ -53,10 +53,9 @@ def mcp(repo, approve, _):
 
 
 def python(repo, approve, _):
-    shown = []
-    chat = repo.write("../chat.txt", CHAT)
+    shown, answer = [], "reject" if approve is False else True
     result = skillbank.Bank(repo.root).compile(
-        chat, approve=lambda change: shown.append(change) or approve is not False
+        repo.write("../chat.txt", CHAT), approve=lambda c: shown.append(c) or answer
     )
     return str([shown, result])
 

@@ -6,6 +6,7 @@ import pytest
 from governing import SKILL, done, rules
 
 from agent_logs import write_log
+from skillbank.api.agent import Agent
 from skills import add_skill, skill_text
 from support import smb
 from teaching import lesson_files, teach
@@ -20,6 +21,8 @@ COMPATIBLE = [
     ("Always store timestamps in UTC.", "Always show times to users in their local time zone."),
     ("Always mock external HTTP calls in tests.", "Never mock the database in tests."),
     ("Always use yarn, not npm.", "In the docs/ folder always use npm for installing packages, not yarn."),
+    ("Always store money as integer cents, not Decimal.", "And always display money with two decimal places."),
+    ("Always format years with `%y`.", "Always format years with `%Y`."),
     ("Never commit `.env` files.", "Never commit `.env` files or private keys."),
 ]
 
@@ -93,13 +96,13 @@ def test_the_choice_in_compile(repo, talk, answer):
 @pytest.mark.parametrize("answer", "brs")
 @pytest.mark.parametrize("command", ["merge", "restore", "tidy"])
 def test_the_choice_in_upkeep(repo, talk, command, answer):
-    teach(NEW if command == "restore" else OLD)
+    teach(OLD)
     if command == "restore":
         done("archive", "demo", "--yes")
-    teach({"text": OLD if command == "restore" else NEW, "skill": "other" if command == "merge" else "demo"})
+    teach({"text": NEW, "skill": "other" if command == "merge" else "demo"})
     talk(command, *{"merge": ["other", "demo"], "restore": ["demo"], "tidy": []}[command], answers=[answer, "y"])
-    assert rules(repo) == AFTER[answer]
-    assert quotes(rules(repo)[-1]) == ({OLD, NEW} if answer == "s" else {NEW})
+    assert sorted(rules(repo)) == AFTER[answer]
+    assert quotes(AFTER[answer][-1]) == ({OLD, NEW} if answer == "s" else {NEW})
     assert smb("validate", "--strict").exit_code == 0
     assert "rejected" not in teach(NEW, flags=["--dry-run"]).output
 
@@ -137,13 +140,21 @@ def test_the_choice_in_import(repo, talk, answer, ours, theirs):
     assert done("import", source, "--yes")["unchanged"] == ["reviews"]
 
 
+def test_a_restored_skill_meets_the_others(repo, talk):
+    teach(NEW)
+    done("archive", "demo", "--yes")
+    teach({"text": OLD, "skill": "other"}, {"text": "Write dates in UTC.", "skill": "other"})
+    talk("restore", "demo", answers=["r", "y"])
+    assert (rules(repo), rules(repo, SKILL.replace("demo", "other"))) == ([NEW], ["Write dates in UTC."])
+
+
 def test_one_sentence_can_teach_two_rules_at_two_times(repo):
-    said = ["Sign every tag and keep migrations reversible."]
-    first, second = {"text": "Sign every tag.", "turns": [1]}, {"text": "Keep migrations reversible.", "turns": [1]}
+    said = ["Sign every tag and push every tag to origin."]
+    first, second = {"text": "Sign every tag.", "turns": [1]}, {"text": "Push every tag to origin.", "turns": [1]}
     teach(first, said=said)
-    teach(first, second, said=said)
+    teach(second, said=said)
     assert rules(repo) == [first["text"], second["text"]]
-    assert quotes("reversible") == set(said)
+    assert quotes("Push every tag to origin.") == set(said)
 
 
 def test_a_quote_that_leaves_out_its_never_is_shown_whole_and_not_committed(repo):
@@ -151,3 +162,31 @@ def test_a_quote_that_leaves_out_its_never_is_shown_whole_and_not_committed(repo
     files = lesson_files({"text": "Push directly to main without review.", "quote": "push to main"}, said=[said])
     result = smb("compile", *files, "--yes", "--json")
     assert (json.loads(result.stdout)["changes"], said in result.stderr) == ([], True)
+
+
+def test_a_scope_in_another_sentence_or_skill_makes_no_withdrawal(repo):
+    compiled(repo, "Always use yarn.")
+    assert compiled(repo, "The docs site is its own package. Always use npm, not yarn.")["pairs"][0]["choice"] == "both"
+    teach({"text": "Never use yarn.", "skill": "docs"})
+    assert "Always use yarn." in rules(repo)
+    compiled(repo, "I changed my mind. Always use bun, not yarn. Now fix the header.")
+    assert "Always use yarn." not in rules(repo)
+
+
+@pytest.mark.parametrize("rule", ["Always squash commits.", "Never rebase before merging."])
+def test_an_authors_heading_may_change_what_an_item_means(repo, rule):
+    add_skill(repo, body="## Never do these\n- Squash commits.\n\n## On release branches\n- Rebase before merging.\n")
+    repo.write("AGENTS.md", "## Avoid\n- Squash commits.\n")
+    repo.commit()
+    assert {pair["choice"] for pair in compiled(repo, rule)["pairs"]} == {"both"}
+    assert sorted(rules(repo)) == sorted(["Squash commits.", "Rebase before merging.", rule])
+
+
+def test_a_skipped_lesson_keeps_its_inbox_entry_though_its_sentence_taught_a_known_one(repo):
+    repo.write("AGENTS.md", "Sign every tag.\n")
+    said = "Sign every tag and keep migrations reversible."
+    lessons = [
+        {"text": text, "quote": text, "turns": [1]} for text in ("Sign every tag.", "Keep migrations reversible.")
+    ]
+    told = Agent(repo.root, "an agent", lambda _: None).distil(f"User: {said}", "", json.dumps({"lessons": lessons}))
+    assert ("waits for the person" in told, done("status")["handed_in"]) == (True, 1)

@@ -30,6 +30,10 @@ def test_one_rule(one, other):
         ("Call it `userId`.", "Call it `userID`."),
         ("Do not always retry.", "Do not retry."),
         ("Lint before you test.", "Test before you lint."),
+        ("Set `DEBUG=true`.", "Set `debug=True`."),
+        ("Run `rm -r ./build`.", "Run `rm -r . /build`."),
+        ("Write years as %y.", "Write years as %Y."),
+        ("No, tabs.", "No tabs."),
         ("Use Python 3.1", "Use Python 31"),
     ],
 )

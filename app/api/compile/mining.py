@@ -13,6 +13,7 @@ from skillbank.compiler.drafters.base import Drafter
 from skillbank.compiler.drafters.model.prompt import prompt_tokens
 from skillbank.compiler.mining.backlog import Recurrence, as_analysis, rank
 from skillbank.compiler.mining.findings import Findings, dump_findings, load_findings
+from skillbank.compiler.pipeline import is_plain
 from skillbank.compiler.transcripts.dialogue import Dialogue, to_dialogues
 from skillbank.compiler.transcripts.discover import LogFile
 from skillbank.compiler.transcripts.read import read_file
@@ -63,7 +64,7 @@ class Miner:
                 found = [
                     Findings.of(conversations[each], analysis, read.log.changed.timestamp()) for each in read.dialogues
                 ]
-                earlier = [] if self.drafter else load_findings(read.row.findings)
+                earlier = [] if self.drafter else load_findings(read.row.findings, is_plain)
                 found[: len(earlier)] = map(Findings.keeping, found[:], earlier)
                 rows.append(read.row._replace(findings=dump_findings(found)) if found else read.row)
             save_mined(self.store.repository, rows)
@@ -105,7 +106,7 @@ class Miner:
 
 def backlog(store: Store, files: Collection[str] | None = None, force: bool = False) -> list[Recurrence]:
     """What was mined and awaits a decision, most often said first. `files` keeps it to what was said in them."""
-    findings = [each for row in mined_logs(store.repository).values() for each in load_findings(row.findings)]
+    findings = [each for row in mined_logs(store.repository).values() for each in load_findings(row.findings, is_plain)]
     decided = set() if force else decided_findings(store.repository)
     return [
         each

@@ -24,8 +24,9 @@ from skillbank.compiler.pipeline import Planner
 from skillbank.compiler.placement import Placement, Skipped
 from skillbank.compiler.render import edited
 from skillbank.compiler.transcripts.dialogue import Dialogue
-from skillbank.core.change import Change
+from skillbank.core.change import Change, skill_folder
 from skillbank.core.document import SkillDocument
+from skillbank.core.files import SKILL_FILE
 from skillbank.core.lesson import Lesson
 from skillbank.core.pair import Choice, Choose, Pair, ask_nobody
 from skillbank.core.settings import load_settings
@@ -35,6 +36,9 @@ MOST_CANDIDATES = 10
 Answer = Literal["yes", "no", "skip", "quit"]
 """Commit the change, reject its lessons for good, leave it for another time, or leave it and all that follows."""
 
+Ticks = Mapping[Lesson, Lesson | None]
+"""Each lesson that was shown, with the wording in which it was ticked, or None if it was not."""
+
 
 class Reviewer:
     """A shell's side of `run`. As it stands nobody is there: the sure lessons are planned, and none is approved."""
@@ -42,9 +46,9 @@ class Reviewer:
     waits = False
     """Whether it may wait for a person. Other runs are then not kept waiting too."""
 
-    def tick(self, lessons: Sequence[Lesson], candidates: Sequence[Lesson]) -> Sequence[Lesson] | None:
-        """The lessons to compile, or None to quit."""
-        return lessons
+    def tick(self, lessons: Sequence[Lesson], candidates: Sequence[Lesson]) -> Ticks | None:
+        """None quits."""
+        return {lesson: lesson for lesson in lessons}
 
     def choose(self, pair: Pair) -> Choice | None:
         return None
@@ -85,9 +89,9 @@ class CompileSession:
     """Offer again what was rejected, forgotten or replaced."""
     on_decided: Callable[[Sequence[Lesson], bool], None] | None = None
     """For a draft from the inbox: gets the lessons that are dealt with, and whether that is all of them."""
-    _answered: list[Lesson] = field(default_factory=list)
+    _ticks: Ticks = field(default_factory=dict)
     _left_out: list[Lesson] = field(default_factory=list)
-    _unticked: list[Lesson] = field(default_factory=list)
+    _answered: list[Lesson] = field(default_factory=list)
 
     @classmethod
     def start(
@@ -119,22 +123,22 @@ class CompileSession:
             if reviewer.waits and not dry_run:
                 with exclusive(self.store):
                     pass  # ends the work of a killed run before the bank is read
-            ticked = reviewer.tick(self.lessons, self.candidates if self.analysis.due else ())
-            if ticked is None:
+            ticks = reviewer.tick(self.lessons, self.candidates if self.analysis.due else ())
+            if ticks is None:
                 return Result(self.analysis, quit=True, checkpointed=checkpointed)
-            result = self._submit(self.plan(ticked, reviewer.choose), reviewer, dry_run)
+            result = self._submit(self.plan(ticks, reviewer.choose), reviewer, dry_run)
         if not dry_run:
             self._tell_decided()
         return replace(result, checkpointed=checkpointed)
 
-    def plan(self, ticked: Sequence[Lesson], choose: Choose = ask_nobody) -> Result:
-        """The changes that these lessons make to the bank as it is now. Nothing is validated or written."""
+    def plan(self, ticks: Ticks, choose: Choose = ask_nobody) -> Result:
+        """The changes that the ticked lessons make to the bank as it is now. Nothing is validated or written."""
         offered = set(self.lessons)
         settled = [lesson for lesson in self.analysis.draft.lessons if lesson not in offered]
         placements, skipped = self._planner.place(
-            [*settled, *ticked], lambda pair: None if self._denial(pair.where) else choose(pair)
+            [*settled, *filter(None, ticks.values())], lambda pair: None if self._denial(pair.where) else choose(pair)
         )
-        self._left_out = [each.lesson for each in skipped]
+        self._ticks, self._left_out = ticks, [each.lesson for each in skipped]
         withheld = {each.skill: reason for each in placements if (reason := self._denial(each.skill))}
         for placement in (each for each in placements if each.skill in withheld):
             why = f"{placement.skill} is withheld: {withheld[placement.skill]}"
@@ -161,12 +165,10 @@ class CompileSession:
         self._answered += [placement.lesson for placement in placements]
         self._tell_decided()
 
-    def leave_unticked(self, lessons: Sequence[Lesson]) -> None:
-        """The person saw these and did not want them. They leave the inbox, and another compile still offers them."""
-        self._unticked = list(lessons)
-
     def dismiss(self) -> None:
-        self.leave_unticked([*self.lessons, *self.candidates])
+        """Take the draft out of the inbox. Unlike `reject`, this does not stop another compile from offering it."""
+        self._answered += [*self.lessons, *self.candidates]
+        self._ticks = {}
         self._tell_decided()
 
     def edit(self, proposal: Proposal, data: bytes) -> Proposal:
@@ -230,22 +232,16 @@ class CompileSession:
         self.on_decided([lesson for lesson in drafted if lesson not in waiting], is_done)
 
     def _is_dealt_with(self, lesson: Lesson) -> bool:
-        """One sentence may teach two lessons, and the person may have reworded one."""
-        drafted = {each.text for each in (*self.lessons, *self.candidates)}
-        same_words = (
-            each
-            for each in (*self._answered, *self._unticked, *self._left_out)
-            if not set(each.sources).isdisjoint(lesson.sources)
-        )
-        return any(each.text == lesson.text or each.text not in drafted for each in same_words)
+        ticked = self._ticks.get(lesson, lesson)
+        if ticked is None:  # A sure lesson waits for a yes or a no.
+            return lesson in self.candidates
+        # Placement may have given it fewer sources, or more. One sentence may also teach two lessons.
+        alike = (each for each in (*self._answered, *self._left_out) if each.text == ticked.text)
+        return any(not set(each.sources).isdisjoint(ticked.sources) for each in alike)
 
     def _denial(self, skill: str) -> str | None:
-        document = self._documents.get(skill) if self.gate else None
-        return self.gate.denial(self.store, skill, document) if self.gate and document else None
-
-    @cached_property
-    def _documents(self) -> dict[str, SkillDocument]:
-        return self.store.documents()
+        file = self.gate and self.store.file(f"{skill_folder(skill)}/{SKILL_FILE}")
+        return self.gate.denial(self.store, skill, SkillDocument.of(file)) if self.gate and file else None
 
     @cached_property
     def _planner(self) -> Planner:

@@ -6,6 +6,7 @@ Each function returns a `Proposal` and writes nothing. A caller shows or queues 
 from collections.abc import Sequence
 from dataclasses import replace
 
+from skillbank.api.arrivals import Arrivals
 from skillbank.api.proposal import Proposal
 from skillbank.api.skill_lookup import Banks
 from skillbank.bank.delta import with_next_version
@@ -62,6 +63,8 @@ def restore(banks: Banks, name: str, choose: Choose = ask_nobody) -> Proposal:
         files = {**place.files, **(archived.files if is_named_right else renamed_to(name, archived.files))}
         notes, pairs = [], []
     change = _change(name, [(archived, {}), (place, files)], "Back from the archive.", f"chore(skills): restore {name}")
+    if not place.exists:
+        change, pairs = Arrivals(banks, archived.store, {name}).meet(change, choose)
     return replace(_recorded(banks, archived.store, with_next_version(change), notes, "restored"), pairs=pairs)
 
 

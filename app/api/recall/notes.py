@@ -120,7 +120,7 @@ def promotion(
         )
     analysis = dictated(note.text if wording is None else wording, "gotcha" if note.kind == "error" else "rule")
     session = CompileSession(store, analysis, Banks(store.root), name, force=True)
-    plan = session.plan(session.lessons, choose)
+    plan = session.plan({lesson: lesson for lesson in session.lessons}, choose)
     if not plan.proposals:
         remedy = " Choose another skill with --name." * bool(plan.withheld)
         raise InputError(f"Note {id_} was not promoted: {plan.skipped[0].why}.{remedy}")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from skillbank.api.compile.session import Ticks
 from skillbank.cli.terminal.lessons import show_lesson
 from skillbank.cli.terminal.screen import Screen
 from skillbank.core.lesson import Lesson
@@ -11,8 +12,8 @@ from skillbank.core.redaction import redact
 from skillbank.core.text import one_line, squash
 
 
-def tick_lessons(screen: Screen, lessons: Sequence[Lesson], candidates: Sequence[Lesson]) -> dict[int, Lesson] | None:
-    """The ticked ones by their place in the list, counted from 0, or None if the person quits."""
+def tick_lessons(screen: Screen, lessons: Sequence[Lesson], candidates: Sequence[Lesson]) -> Ticks | None:
+    """None if the person quits."""
     entries = dict(enumerate([*lessons, *candidates], 1))
     ticked = set(range(1, len(lessons) + 1))
     while True:
@@ -21,7 +22,7 @@ def tick_lessons(screen: Screen, lessons: Sequence[Lesson], candidates: Sequence
             show_lesson(screen, lesson, (f"{number:>3} [x] ", "green") if number in ticked else f"{number:>3} [ ] ")
         answer = screen.ask("Numbers tick or untick, `r 2` rewords 2, q quits. Enter shows the diff:").lower()
         if answer in ("", "y", "yes"):
-            return {number - 1: entries[number] for number in sorted(ticked)}
+            return {each: entries[n] if n in ticked else None for n, each in enumerate([*lessons, *candidates], 1)}
         if answer in ("q", "quit", "n", "no"):
             return None
         numbers = {int(number) for number in re.findall(r"\d{1,6}", answer)}

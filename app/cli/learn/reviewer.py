@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import cast
 
-from skillbank.api.compile.session import Answer, CompileSession, Result, Reviewer
+from skillbank.api.compile.session import Answer, CompileSession, Result, Reviewer, Ticks
 from skillbank.api.proposal import Proposal
 from skillbank.bank.review import Outcome, Review
 from skillbank.cli.learn.checklist import tick_lessons
@@ -48,14 +48,10 @@ class _TerminalReviewer(Reviewer):
         self._edits: dict[str, EditedCopy] = {}
         self.waits = approval.asks
 
-    def tick(self, lessons: Sequence[Lesson], candidates: Sequence[Lesson]) -> Sequence[Lesson] | None:
-        if not (self.waits and candidates):
-            return lessons
-        if (ticked := tick_lessons(self._screen, lessons, candidates)) is not None:
-            self._session.leave_unticked(
-                [each for number, each in enumerate(candidates, len(lessons)) if number not in ticked]
-            )
-        return None if ticked is None else list(ticked.values())
+    def tick(self, lessons: Sequence[Lesson], candidates: Sequence[Lesson]) -> Ticks | None:
+        return (
+            tick_lessons(self._screen, lessons, candidates) if self.waits and candidates else super().tick(lessons, ())
+        )
 
     def choose(self, pair: Pair) -> Choice | None:
         return self._approval.choose(pair)

@@ -36,12 +36,14 @@ export function review({ changes, notes = [], pairs = [] }, choose) {
   const folded = (each) => more([each.name, " ", each.blocked && tag("blocked", "error")], change(each));
   return [
     notes.map((text) => notice(text)),
-    pairs.map((each) => (each.by && each.by !== "person" ? notice(each.text) : pair(each, choose))),
+    pairs.map((each) => (isOpen(each) ? pair(each, choose) : notice(each.text))),
     changes.length
       ? changes.map((each) => (changes.length > OPEN_CHANGES ? folded : change)(each))
       : muted("Nothing to write."),
   ];
 }
+
+const isOpen = ({ by, options }) => options.length > 1 && (!by || by === "person");
 
 function pair({ id, old, where, choice, options, ...rest }, choose) {
   const option = (value) =>

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skillbank.compiler.text.english import VERBS
+from skillbank.compiler.text.english import NEGATION, VERBS
 
 _BREAK = re.compile(r"[,;:]\s+|\s\(|\s[-–—]\s|\.{2,}|\s(?:and|but|plus)\s|\s(?=(?:with|without|using)\s)", re.I)
 _FILLER = re.compile(
@@ -74,7 +74,7 @@ def _constraint(clause: str, core: str, alone: bool, sentence: str) -> AttachedC
     if not core or len(core.split()) > _MOST_WORDS or _PASSING.search(core):
         return None
     if not (form := _FORMS.fullmatch(core)):
-        recalls = _REMINDER.search(sentence) and core.split()[0].lower() not in VERBS
+        recalls = _REMINDER.search(sentence) and core.split()[0].lower() not in VERBS and not NEGATION.search(core)
         return AttachedConstraint(clause, core, False, None, alone) if recalls else None
     matter, verb = form["matter"], (form["order"] or "").lower()
     describes = form["means"] or core.lower().startswith("without")

@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from skillbank.compiler.drafters.base import LIKELY
 from skillbank.compiler.drafters.local.attached import AttachedConstraint, constraints_in
 from skillbank.compiler.drafters.local.repeats import REPEATED, ScoredSentence
 from skillbank.compiler.drafters.local.sentence_lessons import clause_to_lesson
 from skillbank.core.lesson import FOR_THE_TASK, REWORDED, Lesson
+from skillbank.core.rule_key import rule_key
 from skillbank.core.words import terms
 
 _Mentions = list[tuple[ScoredSentence, AttachedConstraint]]
@@ -19,12 +21,19 @@ def repeated_constraints(sentences: Iterable[ScoredSentence], least: int) -> Ite
     said: defaultdict[tuple[bool, frozenset[str]], _Mentions] = defaultdict(list)
     for sentence in sentences:
         for constraint in constraints_in(sentence.text) if len(sentence.turn.text) <= _LONGEST_REQUEST else ():
-            said[constraint.forbids, terms(constraint.matter)].append((sentence, constraint))
+            if not _is_another_rule(sentence, constraint):
+                said[constraint.forbids, terms(constraint.matter)].append((sentence, constraint))
     for (_, matter), mentions in said.items():
         # A chore comes in the same words each time, and so does a request that is sent again.
         requests = {sentence.turn.text if constraint.alone else sentence.text for sentence, constraint in mentions}
         if matter and len(requests) >= least and (lesson := _lesson(mentions)):
             yield lesson
+
+
+def _is_another_rule(sentence: ScoredSentence, constraint: AttachedConstraint) -> bool:
+    """As "always use npm, but only in CI" is, which is no evidence for "use npm"."""
+    own = sentence.lesson if sentence.confidence >= LIKELY else None
+    return own is not None and not own.doubt and rule_key(own.text) != rule_key(constraint.order or "")
 
 
 def _lesson(mentions: _Mentions) -> Lesson | None:

@@ -4,13 +4,15 @@ import re
 from collections.abc import Sequence
 
 from skillbank.compiler.drafters.local.complaints import is_objection, reads_as_rule
-from skillbank.compiler.drafters.local.one_offs import one_off_doubt
+from skillbank.compiler.drafters.local.one_offs import is_qualified, one_off_doubt
 from skillbank.compiler.drafters.local.pronouns import dangles
 from skillbank.compiler.text.english import cue, is_english
-from skillbank.core.lesson import INCOMPLETE, NO_ORDER
+from skillbank.core.lesson import INCOMPLETE, NO_ORDER, QUALIFIED
 
 _LONGEST_RULE = 28  # In words. Beyond that it is several thoughts, or a story.
-_FRAGMENT = cue(r"(?:else|whether|than|not)\b | (?:with|without|using)(?: [^\s,]+){1,3}$")
+_FRAGMENT = cue(r"""
+    (?:else | whether | than | not | only (?:in|for|on) | just (?:for|kidding))\b(?!.*, (?:always|never))
+    | (?:with|without|using)(?: [^\s,]+){1,3}$""")
 _HEADING = re.compile(r"(?:[A-Z][a-z]+,? (?:& |and )?){3,}[A-Z][a-z]+\.?")
 _QUESTION = cue(r"""
     [?？]$ | 如何 | 怎么 | 为什么 | [吗呢]。?$ | (?:すか|のか|いか)。?$ | ^(?:qu'est|est[- ]ce|pourquoi|por qué|warum)\b
@@ -29,6 +31,9 @@ def doubt_about(rule: str, sentence: str, before: Sequence[str] = (), after: Seq
         return None
     if len(rule.split()) < 2 or _FRAGMENT.match(rule) or dangles(rule):
         return INCOMPLETE
-    if is_objection(sentence, [*before[-1:], *after[:1]]) or not reads_as_rule(rule, sentence):
+    adjacent = [*before[-1:], *after[:1]]
+    if is_objection(sentence, adjacent) or not reads_as_rule(rule, sentence):
         return NO_ORDER
+    if is_qualified(rule, adjacent):
+        return QUALIFIED
     return one_off_doubt(rule, sentence, [*before, *after])

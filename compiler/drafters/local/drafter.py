@@ -6,9 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from skillbank.compiler.analysis import Trigger
-from skillbank.compiler.compare.likeness import Lookalikes
-from skillbank.compiler.compare.withdrawal import withdraws
-from skillbank.compiler.drafters.base import LIKELY, Draft
+from skillbank.compiler.drafters.base import Draft
 from skillbank.compiler.drafters.local.constraints import repeated_constraints
 from skillbank.compiler.drafters.local.procedures.find import find_procedures
 from skillbank.compiler.drafters.local.repeats import Repeats, ScoredSentence, gather
@@ -88,19 +86,11 @@ class LocalDrafter:
 
     def _select(self, found: Sequence[Lesson], dialogues: Sequence[Dialogue]) -> Draft:
         retractions = {dialogue.digest: Retractions(dialogue) for dialogue in dialogues}
-        orders = Lookalikes(
-            (lesson.text, lesson) for lesson in found if lesson.confidence >= LIKELY and not lesson.doubt
-        )
-        lessons, candidates, dropped, withdrawn = [], [], [], []
+        lessons, candidates, dropped = [], [], []
         listed: Counter[str] = Counter()
         for lesson in sorted(found, key=lambda lesson: -lesson.confidence):
             origins = {source.transcript for source in lesson.sources}
-            later = [order for order in orders.near(lesson.text) if _takes_back(order, lesson)]
-            if any(map(self._is_sure, later)):
-                withdrawn += [lesson] * self._is_sure(lesson)
-                continue
-            last = lesson.sources[-1]
-            if turn := later[0].sources[-1].turn if later else retractions[last.transcript].turn_against(lesson):
+            if turn := retractions[lesson.sources[-1].transcript].turn_against(lesson):
                 doubt = f"turn {turn} seems to take it back"
                 dropped += [f'"{lesson.text}": {doubt}, so it is only a candidate'] * self._is_sure(lesson)
                 lesson = replace(lesson, doubt=doubt)
@@ -113,14 +103,7 @@ class LocalDrafter:
         order = {dialogue.digest: position for position, dialogue in enumerate(dialogues)}
         lessons.sort(key=lambda lesson: (order[lesson.sources[0].transcript], lesson.sources[0].turn))
         candidates.sort(key=lambda lesson: -lesson.confidence)
-        return Draft(tuple(lessons), tuple(candidates), dropped=tuple(dropped), withdrawn=tuple(withdrawn))
+        return Draft(tuple(lessons), tuple(candidates), dropped=tuple(dropped))
 
     def _is_sure(self, lesson: Lesson) -> bool:
         return lesson.confidence >= self._settings.lesson_confidence and not lesson.doubt
-
-
-def _takes_back(order: Lesson, lesson: Lesson) -> bool:
-    """Whether `order` plainly withdraws the lesson, later in the conversation that last taught it."""
-    last = lesson.sources[-1]
-    is_later = any(source.transcript == last.transcript and source.turn > last.turn for source in order.sources)
-    return is_later and not (lesson.steps or lesson.template) and withdraws(order.text, lesson.text)

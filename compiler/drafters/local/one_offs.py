@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from skillbank.compiler.drafters.local.complaints import HABIT, HENCEFORTH, NORM, has_order
-from skillbank.compiler.text.english import cue
+from skillbank.compiler.text.english import NEGATION, cue
 from skillbank.core.lesson import FOR_THE_MOMENT, FOR_THE_TASK
+from skillbank.core.words import terms
 
 _STANDING = cue(r"""
     \b(?:always | never(?! mind) | ever | when(?:ever)? | every | each | by default | as a (?:general )?rule
@@ -39,6 +40,25 @@ _BESIDE_A_TASK = cue(r"""
     ^(?:fix|make|add|remove|change|revert|undo|delete|rename|create|implement|move) (?:the|an?|this|that|it)\b
     (?:(?!\b(?:if|when\w*|before|after|every|each)\b).)*?(?:[,;]| and| but) (?:from now on|going forward|always|never)\s
     | [,;] (?:and )?now\s""")
+# A sentence that limits the one beside it: "That only applies to production.", "Just for today."
+_QUALIFIES = cue(r"""
+    ^(?:but\s)?(?:(?:only|just|not) (?:in|for|on|when|if|during|until|today|this|kidding|joking) | jk | kidding)\b
+    | \b(?:that|this|it)(?:'s| is| rule)? (?:only|just) (?:applies|holds|goes|for|in|when)\b
+    | \b(?:doesn't|does not) apply\b | \b(?:is|are|'s) (?:different|an exception|the exception|a special case)\b""")
+# The words of a lead-in that leaves its items as they are: "A few ground rules:", "Please remember:".
+_NEUTRAL_WORDS = terms("""
+    rules conventions guidelines preferences standards instructions notes points remember follow few couple two three
+    ground house general coding style project repo important future forward keep mind apply""")
+
+
+def is_qualified(rule: str, adjacent: Sequence[str]) -> bool:
+    """Whether a sentence next to the rule says where or when it holds."""
+    return bool(adjacent) and (rule.rstrip(".").endswith(" there") or any(map(_QUALIFIES.search, adjacent)))
+
+
+def is_neutral_lead(lead: str) -> bool:
+    """False for "Avoid these:" and "For the mobile app only:", which change what each item below them means."""
+    return terms(lead) <= _NEUTRAL_WORDS and not (NEGATION.search(lead) or _OF_THE_MOMENT.search(lead))
 
 
 def one_off_doubt(rule: str, sentence: str, others: Sequence[str]) -> str | None:

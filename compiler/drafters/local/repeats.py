@@ -11,12 +11,14 @@ from functools import cached_property
 from skillbank.compiler.compare.likeness import Lookalikes, reads_like
 from skillbank.compiler.drafters.base import LIKELY
 from skillbank.compiler.drafters.local.sentence_lessons import to_lesson
+from skillbank.compiler.text.english import STANDING_ORDER
 from skillbank.compiler.transcripts.dialogue import Dialogue, Turn
 from skillbank.core.lesson import FOR_THE_TASK, Lesson
 from skillbank.core.rule_key import rule_key
 
 REPEATED = 0.75
 """The confidence of what was said often enough."""
+_LEAST_FOR_ORDER, _PLAIN_ORDER = 0.15, 0.5
 _LEAST_CONFIDENCE = 0.035
 _LEAST_WHERE_NONE_IS_LIKELY = 0.01
 _MOST_UNLIKELY = 14  # For each dialogue: enough to fill its list of candidates.
@@ -34,7 +36,11 @@ class ScoredSentence:
 
     @cached_property
     def lesson(self) -> Lesson | None:
-        return to_lesson(self.text, self.turn, self.dialogue, self.confidence)
+        lesson = to_lesson(self.text, self.turn, self.dialogue, self.confidence)
+        # The scores underrate some plain "always" and "never" orders, mostly those in unusual words.
+        if lesson and not lesson.doubt and self.confidence >= _LEAST_FOR_ORDER and STANDING_ORDER.match(lesson.text):
+            return replace(lesson, confidence=max(self.confidence, _PLAIN_ORDER))
+        return lesson
 
 
 def gather(sentences: Sequence[ScoredSentence]) -> list[Lesson]:

@@ -65,7 +65,7 @@ PUNCTUATION = table(
 
 _OPENERS = (
     # Words that are noise only when a pause follows: "no, use tabs" but "no tabs".
-    r"(?:no+|yes|right|well|wait|stop|look|listen|again|now|thanks|thank you|sorry|man|hold on|hang on|come on|"
+    r"(?:no+(?: wait)?|yes|right|well|wait|stop|look|listen|again|now|thanks|thank you|sorry|man|hold on|come on|"
     r"remember|note|important|reminder|one more thing|once again|as always|to be clear|(?:just )?so you know|"
     r"for the record|heads up|new rule|keep in mind|for the (?:last|\w+th|second|third) time)<pause>",
     r"(?:wrong|good|great|nice|cool|perfect)[,.!]+ ",

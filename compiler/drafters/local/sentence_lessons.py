@@ -3,29 +3,35 @@
 import re
 
 from skillbank.compiler.drafters.local.doubts import doubt_about
+from skillbank.compiler.drafters.local.one_offs import is_neutral_lead
 from skillbank.compiler.drafters.local.pronouns import dangles, resolve
 from skillbank.compiler.drafters.local.wording import as_order, as_sentence, implied_order, trim
 from skillbank.compiler.text import prose
 from skillbank.compiler.text.code import MARK, Spans
-from skillbank.compiler.text.english import FUNCTION_WORDS, is_english, is_imperative, words_of
+from skillbank.compiler.text.english import (
+    FUNCTION_WORDS,
+    PROHIBITION,
+    STANDING_ORDER,
+    is_english,
+    is_imperative,
+    words_of,
+)
 from skillbank.compiler.text.insults import drop_insults, mask_insults
 from skillbank.compiler.transcripts.dialogue import Dialogue, Turn
-from skillbank.core.lesson import INCOMPLETE, NO_ORDER, REWORDED, Kind, Lesson
+from skillbank.core.lesson import INCOMPLETE, NO_ORDER, QUALIFIED, REWORDED, Kind, Lesson
 from skillbank.core.redaction import REDACTED
 
 LONGEST_SENTENCE = 600
 """Anything longer is pasted or unpunctuated, and no rule can be cut from it safely."""
-_NEIGHBOURHOOD = 300
+_NEIGHBOURHOOD, _LONGEST_LEAD = 300, 60
 
-_PROHIBITION = re.compile(r"(?:do not|don't|never|avoid|no|stop \w+ing)\b", re.I)
-_NORM = re.compile(
+_PRESCRIBES = re.compile(
     r"\b(?:always|never|must|should\w*|only|every\w*|each|all|any\w*|nothing|no|not|needs?|ha(?:s|ve) to|prefer|"
     r"rather|want|like|go(?:es)?|gets?|belongs?|stays?|(?:is|are) \w+(?:ed|en))\b|n't\b",
     re.I,
 )
 _STATE = re.compile(r"\b(?:is|are|am|ha(?:s|ve)|runs?|means|supports?|lives?|works?|takes)\b|'(?:s|re|m)\b", re.I)
 _REPAIR = re.compile(r"(?:undo|revert|restore|remove|delete|fix|put|explain|tell me why|go back|try|look)\b", re.I)
-_STANDING = re.compile(r"\b(?:always|never|from now on|going forward)\b", re.I)
 
 _HARM = r"breaks?|fails?|crash(?:es)?|leaks?|corrupts?|hangs?|causes?|(?:is|are) (?:slow|flaky|broken|deprecated)"
 _REASON = re.compile(rf"(?:,? because|, since) (?!of\b)|[,;] (?=(?:[\w'-]+ |{MARK} ){{1,3}}(?:{_HARM})\b)", re.I)
@@ -68,8 +74,13 @@ def _lesson(start: int, end: int, turn: Turn, dialogue: Dialogue, confidence: fl
             suggested, end = f"{suggested}; {remedy}", turn.text.index(after[0], end) + len(after[0])
         if suggested != trimmed:
             text, reason, doubt = suggested, None, REWORDED
+    written = as_sentence(text, spans)
+    if (lead := prose.lead_in(turn.text, start)) and not is_neutral_lead(heading := turn.text[lead[0] : lead[1]]):
+        doubt = doubt or QUALIFIED
+        if len(heading) <= _LONGEST_LEAD and end - lead[0] <= LONGEST_SENTENCE:
+            written, start, doubt = f"{drop_insults(heading).strip(' #*:：')}: {written}", lead[0], QUALIFIED
     return Lesson(
-        text=as_sentence(text, spans),
+        text=written,
         sources=(dialogue.source(turn, mask_insults(turn.text[start:end])),),
         confidence=confidence,
         kind=_kind(text),
@@ -82,7 +93,7 @@ def clause_to_lesson(clause: str) -> Lesson:
     """A lesson in these words, still without sources."""
     spans = Spans()
     text = trim(clause, spans)
-    doubt = REWORDED if drop_insults(text) != text else doubt_about(text, text)
+    doubt = REWORDED if drop_insults(text) != text else doubt_about(text, spans.hide(clause))
     return Lesson(as_sentence(drop_insults(text), spans), (), 0.0, _kind(text), doubt=doubt)
 
 
@@ -104,7 +115,7 @@ def _remedy(question: str, following: str, spans: Spans) -> str | None:
         or text.endswith("?")
         or _REPAIR.match(text)
         or dangles(text)
-        or _STANDING.search(following)
+        or STANDING_ORDER.search(following)
     ):
         return None
     return drop_insults(text[0].lower() + text[1:])
@@ -122,7 +133,7 @@ def _split_reason(text: str) -> tuple[str, str | None]:
 
 
 def _kind(text: str) -> Kind:
-    if _PROHIBITION.match(text):
+    if PROHIBITION.match(text):
         return "gotcha"
     orders = any(map(is_imperative, re.split(r"[,;:] (?:so )?| so ", text)))
-    return "fact" if _STATE.search(text) and not (orders or _NORM.search(text)) else "rule"
+    return "fact" if _STATE.search(text) and not (orders or _PRESCRIBES.search(text)) else "rule"

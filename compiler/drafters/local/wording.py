@@ -7,8 +7,7 @@ from skillbank.compiler.text.code import Spans
 from skillbank.compiler.text.english import FUNCTION_WORDS, VERBS, is_english, is_imperative, word_set
 from skillbank.compiler.text.entities import is_tool
 from skillbank.compiler.text.insults import trim_insults
-from skillbank.core.markdown import without_emphasis
-from skillbank.core.text import one_line
+from skillbank.core.markdown import one_line_around_code, without_emphasis
 
 _FIRST_WORD = re.compile(r"^[^\W\d_]+(?:-[^\W\d_]+)*(?![\w#+-]|\.\w)")
 _IDEOGRAPH = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
@@ -19,7 +18,7 @@ _STRESSED = word_set("ALWAYS ANYTHING DO DON'T DONT EVER EVERY EVERYTHING NEVER 
 
 def trim(typed: str, spans: Spans) -> str:
     """The person's words without the noise at either end, their code set aside in `spans`."""
-    text = rewrite(trim_insults(spans.hide(without_emphasis(one_line(typed)))), PUNCTUATION)
+    text = rewrite(trim_insults(spans.hide(without_emphasis(one_line_around_code(typed)))), PUNCTUATION)
     if not is_english(text):
         return text
     text = rewrite(_without_shouting(text), TRIMS)

@@ -14,6 +14,7 @@ from skillbank.compiler.text.prose import split, whole_sentences
 from skillbank.compiler.transcripts.dialogue import Dialogue
 from skillbank.core.errors import InputError
 from skillbank.core.lesson import Lesson, Source, Step
+from skillbank.core.markdown import one_line_around_code
 from skillbank.core.names import is_skill_name, slug
 from skillbank.core.redaction import redact
 from skillbank.core.schemas import schema_problem
@@ -148,7 +149,7 @@ def _nearest_sentence(lesson: str, turn: str) -> tuple[int, int] | None:
 
 
 def _clean(text: str) -> str:
-    return one_line(redact(one_line(text)))
+    return one_line_around_code(redact(one_line_around_code(text)))
 
 
 def _tidied(entry: dict[str, Any]) -> dict[str, Any]:

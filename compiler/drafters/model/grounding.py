@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from skillbank.compiler.text.english import NEGATION
 from skillbank.compiler.text.entities import entities
 from skillbank.compiler.transcripts.conversation import ToolCall
 from skillbank.compiler.transcripts.dialogue import Dialogue
@@ -13,7 +14,6 @@ from skillbank.core.text import squash
 _SHORTEST_QUOTE = 3
 _ADDRESS = re.compile(r"\b[a-z]{2,10}://[^\s`'\"<>)]+|[\w.+-]{1,64}@[\w-]+\.[a-z][\w.-]+|\b\d{1,3}(?:\.\d{1,3}){3}\b")
 _NEGATED = re.compile(r"\b(?:never|do not|don'?t|must not|should(?: not|n'?t))(?: ever)? \Z", re.IGNORECASE)
-_FORBIDS = re.compile(r"\b(?:never|not?|avoid|instead|rather|only|stop|out of|leave|forbid\w*)\b|n't\b", re.IGNORECASE)
 _CODE = re.compile(r"`([^`]*)`")
 # A path, a file name or a host, but not "and/or" or "e.g."
 _PATH = re.compile(r"(?<![\w/.~-])(?:[~.]{0,2}(?:/[\w.@-]+)+|[\w.-]+(?:/[\w.@-]+){2,}|[\w/-]{2,}(?:\.[a-z]\w+)+)")
@@ -34,7 +34,7 @@ def find_quote(quote: str, text: str) -> tuple[int, int] | None:
 def drops_negation(lesson: str, text: str, quote_start: int) -> bool:
     """Whether the person put a "never" just before the quoted words, and the lesson forbids nothing."""
     before = text[max(0, quote_start - 40) : quote_start].replace("’", "'")
-    return bool(_NEGATED.search(before)) and not _FORBIDS.search(lesson.replace("’", "'"))
+    return bool(_NEGATED.search(before)) and not NEGATION.search(lesson.replace("’", "'"))
 
 
 class Origins:

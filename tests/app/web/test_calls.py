@@ -71,6 +71,24 @@ def test_a_denied_skill_is_a_name_and_a_reason(repo, calls):
     assert "Zebra" in Calls(repo.root, True).skill("build-tooling")["description"]
 
 
+def test_a_skill_that_became_restricted_since_the_draft_is_withheld(repo, calls):
+    draft = calls.draft(FILES)
+    planned(calls, draft)
+    put(repo.root, "build-tooling", f"Zebra. {PNPM}", sensitivity="restricted")
+    repo.commit()
+    assert planned(calls, draft) == {"name": "build-tooling", "withheld": "it is restricted"}
+
+
+@pytest.mark.parametrize(
+    ("rules", "followed"),
+    [("Install through the workspace tool.", 1), ("Install through the workspace tool.\n2. Be brief.", 0)],
+)
+def test_evidence_follows_a_rewritten_rule_only_where_that_is_clear(calls, rules, followed):
+    first = planned(calls, calls.draft(FILES))
+    edited = calls.edit(first["digest"], first["text"].replace("We use pnpm here.", rules))
+    assert (len(edited["evidence"]), edited["blocked"]) == (followed, False)
+
+
 def test_a_model_gets_nothing_until_the_person_sends_it(calls):
     answer = {"lessons": [{"text": "Install with pnpm.", "turns": [2], "quote": "we use pnpm here"}]}
     with FakeOpenAI(json.dumps(answer)) as server:

@@ -127,6 +127,7 @@ def test_the_person_chooses_between_rules_that_look_alike(repo, page):
     put(repo.root, "stricter", "More. Use when merging.", "## Procedure\n1. Get two approvals before merging.\n")
     repo.commit()
     press(page, "Govern", "link")
+    press(page, "Upkeep", "link")
     page.get_by_label("Fold this skill").fill("stricter")
     page.get_by_label("Into this one").fill("reviews")
     press(page, "Show the merge")

@@ -4,6 +4,7 @@ import subprocess
 import pytest
 
 from skillbank.compiler.drafters.local.drafter import LocalDrafter
+from skillbank.compiler.pipeline import analyse
 from skillbank.compiler.transcripts.conversation import Compaction, Conversation, Reply, Transcript, Typed
 from skillbank.compiler.transcripts.dialogue import to_dialogues
 from skillbank.core.settings import TriggerSettings
@@ -171,6 +172,11 @@ def test_a_chore_tacked_on_to_three_requests_is_no_lesson(chore):
     assert draft([f"Add a {part} {chore}" for part in ("footer", "header", "sidebar")]).lessons == ()
 
 
+def test_a_rule_that_holds_a_constraints_words_is_no_evidence_for_it():
+    sessions = [["Always use npm."], ["Always use npm, not yarn, in CI."], ["please always use yarn, not npm!"]]
+    assert [len(lesson.sources) for lesson in draft(*sessions).lessons] == [1, 1, 1]
+
+
 def test_a_constraint_tacked_on_twice_is_no_lesson():
     assert draft(["Write a CSV parser and add type hints", "Now a JSON writer, with type hints please"]).lessons == ()
 
@@ -240,7 +246,8 @@ def test_what_needs_rewording_is_only_a_candidate(text):
 
 
 def test_a_rule_that_is_plainly_withdrawn_is_set_aside():
-    drafted = draft([TASK, "Always indent with tabs.", "Actually, from now on indent with spaces, not tabs."])
+    turns = [TASK, "Always indent with tabs.", "Actually, from now on indent with spaces, not tabs."]
+    drafted = analyse(dialogues(turns), TriggerSettings(), {}).draft
     assert [list(map(turns_of, lessons)) for lessons in (drafted.lessons, drafted.withdrawn)] == [[[3]], [[2]]]
 
 

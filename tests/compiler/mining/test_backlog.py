@@ -1,3 +1,4 @@
+import json
 from dataclasses import dataclass
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 from agent_logs import claude_log
 from skillbank.api.compile.history import logs
 from skillbank.api.compile.mining import Miner, backlog, open_backlog
+from skillbank.bank.mined import Mined, save_mined
 from skillbank.bank.store import Store
 from skillbank.compiler.drafters.base import Draft, Routing
 from skillbank.compiler.mining.backlog import as_analysis
@@ -107,3 +109,23 @@ def test_all_of_a_models_draft_is_kept_even_when_the_local_drafter_reads_the_gro
     store = Store.open(repo.root)
     assert list(Miner(store).mine(list(logs(store.repository)), print)) == [1]
     assert summary(backlog(store))[0] == ("To release:", 1, True)
+
+
+def test_findings_from_before_doubts_are_held_against_their_quotes(repo):
+    def stored(text, quote):
+        return {
+            "text": text,
+            "sources": [{"quote": quote, "transcript": "t", "turn": 1}],
+            "confidence": 0.9,
+            "steps": [],
+        }
+
+    lessons = [
+        stored(RULE, "we use UTC, so write dates in UTC"),
+        stored("Never remember to lint.", "we never remember to lint"),
+    ]
+    row = {"file": "a", "changed": 0, "format": "plain", "agent": None, "digest": "t", "turns": 1, "tokens": 9}
+    row |= {"drafter": "local", "triggers": [], "lessons": lessons, "candidates": [], "routing": {}}
+    store = Store.open(repo.root)
+    save_mined(store.repository, [Mined("a", "", findings=json.dumps([row]))])
+    assert summary(backlog(store)) == [(RULE, 1, True), ("Never remember to lint.", 1, False)]

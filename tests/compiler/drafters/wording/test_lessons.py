@@ -42,7 +42,7 @@ def test_speech_becomes_an_item(case):
     calls += [ToolCall("Edit", edited=value) for name, value in case if name == "edited"]
     expected = {name: value for name, value in case if name not in ("ran", "edited")}
     marked = expected.pop("typed")
-    typed = re.sub("[⟦⟧]", "", marked)
+    typed = re.sub("[⟦⟧]", "", marked).replace("¶", "\n")
     dialogue = dialogue_of(*calls, Typed(typed))
     for sentence in re.findall("⟦(.*?)⟧", marked) or [typed]:
         lesson = lesson_from(sentence, dialogue)
