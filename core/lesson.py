@@ -12,6 +12,7 @@ NO_ORDER = "it may be a complaint or a description, not an order"
 QUALIFIED = "the words around it may limit or reverse it"
 FOR_THE_MOMENT = "it may hold only for the moment"
 FOR_THE_TASK = "it may hold only for the task at hand"
+"""The only doubt that repetition lifts: a limit that comes with request after request is a rule."""
 
 
 @dataclass(frozen=True)

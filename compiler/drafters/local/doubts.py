@@ -32,7 +32,7 @@ def doubt_about(rule: str, sentence: str, before: Sequence[str] = (), after: Seq
     if len(rule.split()) < 2 or _FRAGMENT.match(rule) or dangles(rule):
         return INCOMPLETE
     adjacent = [*before[-1:], *after[:1]]
-    if is_objection(sentence, adjacent) or not reads_as_rule(rule, sentence):
+    if is_objection(rule, sentence, adjacent) or not reads_as_rule(rule, sentence):
         return NO_ORDER
     if is_qualified(rule, adjacent):
         return QUALIFIED

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from skillbank.compiler.drafters.local.complaints import HABIT, HENCEFORTH, NORM, has_order
-from skillbank.compiler.text.english import NEGATION, cue
+from skillbank.compiler.drafters.local.complaints import HABIT, HENCEFORTH, NORM, has_order, takes_object
+from skillbank.compiler.text.english import NEGATION, PROHIBITION, STANDING_ORDER, cue
 from skillbank.core.lesson import FOR_THE_MOMENT, FOR_THE_TASK
 from skillbank.core.words import terms
 
@@ -24,16 +24,20 @@ _CIRCUMSTANCE = cue(r"""
     \b(?:yet | until | till | while | now | else | bother | no need | anything
     | any (?:code|changes|edits|files|commands)
     | i(?:'ll|'ve| will| need| only| know| just) | i(?:'?m| am)(?! on [a-z]) | we(?:'re|'ve) | (?<!^)i want
-    | this(?! (?:repo|project|codebase)) | these | those | the (?:other|rest|original|existing|current)
+    | this(?! (?:repo|project|codebase)) | th[eo]se (?!(?:from|in|into|to|with|for)\b)\w+
+    | the (?:other|rest|original|existing|current)
     | is (?:down|being|broken) | just (?:tell|show|explain|give|list|paste|answer|look|plan|describe))\b""")
+_COURTESY = cue(r"(?:\W*(?:please|ok|okay|now|just|only|also|and|then|so)\b)*\W*")
 _REQUEST = cue(r"""
-    (?:\W*(?:please|ok|okay|now|just|also|and|then|so)\b)*\W*
-    (?:c(?:an|ould) you | help me | i (?:want|need|would like) to | (?:tell|show|give) me | go (?:through|ahead)
-    | (?:figure|find) out | continue | proceed | explain | summari[sz]e | look | investigate | analy[sz]e
-    | review | debug | implement | refactor | rename | fix | bump | port | draft | plan
-    | (?!use|keep|follow|prefer|avoid|leave|put|ask|only|all|always|never|not?\b|do\b|for|in|on|at|with
-      |if|when|after|before)[a-z]+(?<!s)(?<!ed)(?<!ing) (?:the|an?|this|that|these|my|our|it|me))\b""")
-_ROUTINE = cue(r"\b(?:always|never|when(?:ever)?|every|before|after|instead|not)\b")
+    (?:c(?:an|ould) you | help me | i (?:want|need|would like) to | go (?:through|ahead) | (?:figure|find) out
+    | continue | proceed | explain | summari[sz]e | look | investigate | analy[sz]e | review | debug | implement
+    | refactor | rename | fix | bump | port | draft | plan)\b""")
+_MANNER = cue(r"(?:use | keep | follow | prefer | avoid | leave | put | ask)\b")
+# What may stand beside a bare prohibition without being a task: a reproach, or a word such as "no".
+_REPROACH = cue(r"\W*(?:(?:no|ugh|again|and|but)\W+)*(?:you|why|that|this|it|they|we)\b | \W*\w+(?: \w+)?\W*$")
+_ROUTINE = cue(r"\b(?:when(?:ever)?|every|before|after|instead|not)\b")
+# These do so even beside a "never".
+_FOR_THIS_PURPOSE = cue(r"\bi (?:just|only) (?:want|need)\b | ^(?!never).*\b(?:until|till)\b")
 _LIMIT = cue(r"\b(?:not?|without|leave|stay|skip|avoid|ignore)\b | n't\b | ^(?:\w+\s)?only\b")
 # "Fix the header and never use inline styles", or "always ask first, now add the button".
 _BESIDE_A_TASK = cue(r"""
@@ -69,15 +73,24 @@ def one_off_doubt(rule: str, sentence: str, others: Sequence[str]) -> str | None
         return None
     if _OF_THE_MOMENT.search(sentence):
         return FOR_THE_MOMENT
-    return FOR_THE_TASK if _limits_the_task(rule, sentence, others) else None
-
-
-def _limits_the_task(rule: str, sentence: str, others: Sequence[str]) -> bool:
-    if _REQUEST.match(rule) and not _ROUTINE.search(rule):
-        return True
+    opening = rule.partition(", ")[0] if _is_request(rule) else sentence
+    if _is_request(rule) and not (
+        _ROUTINE.search(opening) or STANDING_ORDER.search(opening) or rule.endswith("always")
+    ):
+        return FOR_THE_TASK
     is_fact = not (has_order(rule) or NORM.search(rule))
-    if is_fact or _STANDING.search(sentence) or HABIT.match(rule):
-        return False
+    if is_fact or HABIT.match(rule) or (_STANDING.search(opening) and not _FOR_THIS_PURPOSE.search(rule)):
+        return None
     if _CIRCUMSTANCE.search(rule) or any(map(_OF_THE_MOMENT.search, others)):
-        return True
-    return bool(_LIMIT.search(rule)) and any(map(_REQUEST.match, [rule, *others]))
+        return FOR_THE_MOMENT
+    tasks = (other for other in others if _is_request(other) or not (_REPROACH.match(other) or _is_rule(other)))
+    return FOR_THE_TASK if _LIMIT.search(rule) and (_is_request(rule) or any(tasks)) else None
+
+
+def _is_request(sentence: str) -> bool:
+    core = _COURTESY.sub("", sentence, count=1)
+    return bool(_REQUEST.match(core)) or (takes_object(core) and not _MANNER.match(core))
+
+
+def _is_rule(sentence: str) -> bool:
+    return bool(_STANDING.search(sentence) or PROHIBITION.match(sentence) or _MANNER.match(sentence))
