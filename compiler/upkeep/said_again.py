@@ -1,4 +1,4 @@
-"""Did the person have to say a rule again after it landed?"""
+"""Did the person have to say a rule again after it was committed?"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ class Origin:
     commit: Commit | None
     time: datetime | None
     first: Sequence[Evidence]
-    """The records that it landed with."""
+    """The records that it was first committed with."""
     later: Sequence[Evidence]
 
 
@@ -45,7 +45,7 @@ def origin(rule: Rule, history: History) -> Origin:
 
 
 def recurrences(start: Origin, heard: Sequence[Source] = ()) -> list[StoredSource]:
-    """The turns, in later evidence or `heard` in transcripts, that came after the rule landed. Each counts once."""
+    """The turns, in later evidence or `heard` in transcripts, that came after the rule's commit, once each."""
     known = [source for record in start.first for source in record.sources]
     later = [source for record in start.later for source in record.sources]
     found = []

@@ -55,7 +55,7 @@ def log(banks: Banks, name: str | None = None, limit: int = 20) -> Json:
 
 
 def audit(banks: Banks, dialogues: Sequence["Dialogue"] = ()) -> Json:
-    """Each rule with what was said `again` after it landed, and the paths and scripts of it that are `missing`.
+    """Each rule with what was said `again` after it was committed, and the paths and scripts of it that are `missing`.
 
     A recurrence that is not yet `assessed` can be recorded: give its `id` to `actions.assess` as one of the `words`.
     """

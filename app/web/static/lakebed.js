@@ -24,9 +24,9 @@ export function lakebed(query) {
   search.addEventListener("input", () => {
     history.replaceState(null, "", `#/lakebed/${encodeURIComponent(search.value)}`);
     clearTimeout(timer);
-    timer = setTimeout(() => results.load(() => shelf(search.value)), PAUSE_MS);
+    timer = setTimeout(() => results.load(() => skillGrid(search.value)), PAUSE_MS);
   });
-  results.load(() => shelf(query));
+  results.load(() => skillGrid(query));
   return [
     heading("Lakebed", "What has settled out of your conversations."),
     field("Search the skills", search),
@@ -34,7 +34,7 @@ export function lakebed(query) {
   ];
 }
 
-async function shelf(query) {
+async function skillGrid(query) {
   const { total, cards } = await call("cards", { query, start: 0 });
   if (!total && query) return empty("No skill matches. Try the name of a tool or a file.");
   if (!total) return empty("The bank is empty.", h("a", { href: "#/compile" }, "Compile your first transcript"), ".");

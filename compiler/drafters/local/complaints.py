@@ -15,6 +15,7 @@ _SETTING = cue(r"""
 _ABSOLUTE = cue(r"(?:(?:please|just|also)\s)*(?:always|never|do not|don't)\b ?")
 # After one of those, such a word makes a remark: "always the same", "never seen this", "don't know why".
 _NO_VERB = cue(r"""
+    (?!embed\b | remember to\b | (?:get|have|think)\b.* before\b)
     (?:the|an?|my|our|your|this|that|it|i|me|we|us|you|them|so|too|in|on|at|with|again|once|been|seen|got|gotten|had
     |was|is|know|understand|love|like|think|mind|see|remember|believe|care|worry|bother|get|want|need|have
     |thought|said|saw|knew|heard|fun|nice|good|great | \w+[^e]ed | \w{2,}[^su]s | \w{3,}ing)\b""")
