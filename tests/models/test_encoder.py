@@ -73,4 +73,6 @@ def test_the_real_model_encodes_and_drafts(encoder):
     dialogues = to_dialogues([Transcript("session.txt", (Conversation("plain", events),))])
     drafter = LocalDrafter(TriggerSettings(), encoder)
     assert drafter.name == "local-semantic"
-    assert [lesson.sources[0].turn for lesson in drafter.draft(dialogues, {}).lessons] == [1, 2, 3, 4, 5, 6]
+    draft = drafter.draft(dialogues, {})
+    assert [lesson.sources[0].turn for lesson in draft.lessons] == [1, 3, 4, 5, 6]
+    assert 2 in [candidate.sources[0].turn for candidate in draft.candidates]  # the question, reworded
