@@ -32,7 +32,7 @@ class Commit:
 
     @property
     def skills(self) -> list[str]:
-        """The names of those that it changed, on either location."""
+        """The names of those that it changed, in the bank or its archive."""
         return sorted({path.split("/")[2] for path in self.paths if path.count("/") > 2})
 
 
@@ -49,7 +49,7 @@ class History:
         return self._log(f"--max-count={limit}", "--full-history", start, "--", *literal(self._real(paths)))
 
     def of_skill(self, name: str, events: Sequence[Event], limit: int = -1) -> list[Commit]:
-        """The commits that changed a skill on either location, or that recorded one of these events of it."""
+        """The commits that changed a skill, archived or not, or that recorded one of these events of it."""
         if not is_folder_name(name):
             return []
         own = [event.path for event in events if name in (event.skill, event.into)]

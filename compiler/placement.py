@@ -108,14 +108,14 @@ class _Placer:
 
         if same := next((rule for rule in named(lesson.text) if rule_key(rule.shown) == rule_key(whole)), None):
             return self._confirm(new, same)
-        for rule in named(lesson.supersedes):
+        if rule := next(iter(named(lesson.supersedes)), None):
             return self._replace(_with_pair(new, Pair(whole, rule.shown, rule.where, "replace", "model")), rule)
         for rule in named(lesson.repeats):
             if rule_key(rule.text) != rule_key(lesson.text) or not (lesson.steps or lesson.template):
                 return self._confirm(_with_pair(new, Pair(whole, rule.shown, rule.where, "same", "model")), rule)
         alike = list(dict.fromkeys([*named(lesson.text), *standing(self._lookalikes.near(lesson.text))]))
         in_reach = (rule for rule in alike if rule.where == new.skill or not is_directed)
-        for rule in (rule for rule in in_reach if self._is_withdrawn(rule, lesson)):
+        if rule := next((rule for rule in in_reach if self._is_withdrawn(rule, lesson)), None):
             return self._replace(_with_pair(new, Pair(whole, rule.shown, rule.where, "replace", "words")), rule)
         return self._ask(new, alike[:_PAIRS_A_LESSON])
 

@@ -117,9 +117,7 @@ def edited(drafted: Change, data: bytes) -> Change:
                 after[f"{folder}/{reworded.path}"] = reworded.to_file()
     files = within(folder, after)
     if not evidence_files(files) and (tidied := pruned(within(folder, drafted.after), files)):
-        after = {path: file for path, file in after.items() if not path.startswith(f"{folder}/")} | below(
-            folder, tidied
-        )
+        return with_next_version(change.with_skill_files(tidied))
     return with_next_version(replace(change, after=after))
 
 

@@ -69,6 +69,12 @@ class Change:
     def with_skill_file(self, data: bytes) -> "Change":
         return replace(self, after={**self.after, self.skill_file: replace(self.after[self.skill_file], data=data)})
 
+    def with_skill_files(self, files: Files) -> "Change":
+        """With these, by their paths within the skill, as all that its folder holds."""
+        folder = skill_folder(self.name)
+        others = {path: file for path, file in self.after.items() if not path.startswith(f"{folder}/")}
+        return replace(self, after=others | below(folder, files))
+
     def diff(self, *paths: str, context: int = 3) -> str:
         """A unified diff of the given paths, or of all, in the form that `git apply` takes."""
         return "".join(

@@ -12,7 +12,6 @@ NO_ORDER = "it may be a complaint or a description, not an order"
 QUALIFIED = "the words around it may limit or reverse it"
 FOR_THE_MOMENT = "it may hold only for the moment"
 FOR_THE_TASK = "it may hold only for the task at hand"
-"""The only doubt that repetition lifts: a limit that comes with request after request is a rule."""
 
 
 @dataclass(frozen=True)
@@ -58,3 +57,8 @@ class Lesson:
     skill: str | None = None
     repeats: str | None = None
     supersedes: str | None = None
+
+    @property
+    def is_sure_if_repeated(self) -> bool:
+        """Repetition lifts only one doubt: a limit that comes with request after request is a rule."""
+        return self.doubt in (None, FOR_THE_TASK)

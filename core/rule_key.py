@@ -1,4 +1,4 @@
-"""When two texts are one rule. This is the only test that may file, replace or remove a rule unasked."""
+"""When two texts are one rule. Unlike likeness, this test may file one under the other unasked."""
 
 import re
 import unicodedata

@@ -51,10 +51,6 @@ def stop_words() -> frozenset[str]:
     return frozenset(words(read_table("core", "words")["stop"]))
 
 
-def stems(text: str) -> tuple[str, ...]:
-    return tuple(map(stem, words(text)))
-
-
 def is_content(word: str) -> bool:
     return word[0].isalnum() and word not in stop_words()
 

@@ -75,8 +75,8 @@ def _skills(tree: _Tree) -> tuple[dict[str, Files], str | None]:
     found = [Path(p) for p in paths if names_skill_file(posixpath.basename(p)) and _VENDORED.isdisjoint(p.split("/"))]
     # What lies within a skill of a skills folder is that skill's own, such as an example.
     tops = skill_folders(found)
-    archived = set(filter(is_in_skills_folder, tops))
-    folders = {it.as_posix() for it in tops if not is_archived(it) and archived.isdisjoint(it.parents)}
+    in_skills_folder = set(filter(is_in_skills_folder, tops))
+    folders = {it.as_posix() for it in tops if not is_archived(it) and in_skills_folder.isdisjoint(it.parents)}
     owners = {path: owner for path in paths if (owner := _owner(path, folders))}
     manifests = [path for path in paths if posixpath.basename(path) == MANIFEST_FILE and SKILLS_FOLDER not in path]
     _check(wanted := {path: tree.entries[path] for path in [*owners, *manifests]})

@@ -4,15 +4,13 @@ from collections.abc import Container
 from dataclasses import replace
 
 from skillbank.api.skill_lookup import Banks
-from skillbank.bank.delta import with_next_version
 from skillbank.bank.store import Store
-from skillbank.bank.stored_skill import StoredSkill, stored_skills
+from skillbank.bank.stored_skill import stored_skills
 from skillbank.compiler.compare.likeness import Lookalikes
-from skillbank.compiler.upkeep.editing import pruned
+from skillbank.compiler.upkeep.editing import pruned, pruning_change
 from skillbank.compiler.upkeep.pairs import meetings, rules_in, settle
-from skillbank.core.change import Change, below, joined, skill_folder, within
+from skillbank.core.change import Change, joined, skill_folder, within
 from skillbank.core.document import SkillDocument
-from skillbank.core.files import Files
 from skillbank.core.pair import Choose, Pair
 
 
@@ -33,13 +31,8 @@ class Arrivals:
         arrived, met = within(folder, change.after), {old.folder: self._own[old.folder] for _, old in found}
         before = {folder: arrived, **{path: skill.files for path, skill in met.items()}}
         after, pairs = settle(before, found, choose, move_evidence=False, fixed=self._altered)
-        edits = [_edit(skill, after[path]) for path, skill in met.items() if after[path] != skill.files]
+        edits = [pruning_change(skill, after[path], "") for path, skill in met.items() if after[path] != skill.files]
         self._altered |= {skill_folder(edit.name) for edit in edits}
         files = arrived if after[folder] == arrived else pruned(arrived, after[folder]) or after[folder]
-        others = {path: file for path, file in change.after.items() if not path.startswith(f"{folder}/")}
-        whole = joined([replace(change, after={**others, **below(folder, files)}), *edits])
+        whole = joined([change.with_skill_files(files), *edits])
         return replace(whole, name=change.name), pairs
-
-
-def _edit(skill: StoredSkill, files: Files) -> Change:
-    return with_next_version(skill.becoming(pruned(skill.files, files), ""))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from skillbank.compiler.compare.likeness import Lookalikes
-from skillbank.compiler.text.english import CONVENTION_VERBS
+from skillbank.compiler.text.english import CONVENTION_VERBS, word_set
 from skillbank.core.lesson import Lesson
 from skillbank.core.rule_key import rule_tokens
 from skillbank.core.words import stem, terms
@@ -17,10 +17,9 @@ _CHANGE_OF_MIND = re.compile(r"^(?:from now on|now|actually),? |,? (?:from now o
 _NEGATION = re.compile(r"^(?:we )?(?:no longer|stop(?= \w+ing\b))", re.IGNORECASE)
 _CONTRAST = re.compile(r",? (?:and not|instead of|rather than|not) |, never ", re.IGNORECASE)
 # Words that tie a rule to a place, a time or a case.
-_SCOPE_WORDS = """
+_SCOPES = word_set("""
     after as at before but by during except for from if in inside into of on once only outside to under unless until
-    when whenever where while with within without"""
-_SCOPES = frozenset(_SCOPE_WORDS.split())
+    when whenever where while with within without""")
 _ARTICLES = frozenset({"a", "an", "the"})
 # Fillers in a restatement, but not in "do not run the tests again" or "never mock it here".
 _OF_THIS_CASE = re.compile(r"\bagain\b|^(?!we\b).*\bhere\b", re.IGNORECASE)

@@ -10,7 +10,7 @@ from skillbank.compiler.drafters.base import LIKELY, Draft
 from skillbank.compiler.items import whole_text
 from skillbank.compiler.mining.findings import Findings
 from skillbank.core.evidence import digest_of
-from skillbank.core.lesson import FOR_THE_TASK, Lesson
+from skillbank.core.lesson import Lesson
 from skillbank.core.rule_key import rule_key
 
 
@@ -63,7 +63,7 @@ class Recurrence:
 
     @property
     def sure(self) -> bool:
-        return self.counted[0].sure or (self.repeated and self.lesson.doubt in (None, FOR_THE_TASK))
+        return self.counted[0].sure or (self.repeated and self.lesson.is_sure_if_repeated)
 
     @property
     def keys(self) -> set[str]:

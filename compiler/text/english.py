@@ -16,6 +16,8 @@ def any_of(words: frozenset[str]) -> str:
     return f"(?:{'|'.join(sorted(words))})"
 
 
+CLAUSE_BREAK = re.compile(r"[,;:] (?:so )?| so ")
+
 # "We use tabs" is an instruction. "We run Postgres" and "we deploy on Fridays" only describe, so they are not here.
 CONVENTION_VERBS = word_set("""
     avoid commit declare define document follow format import indent keep leave log mock name pin prefer prefix put

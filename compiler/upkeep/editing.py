@@ -3,9 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from skillbank.bank.delta import with_next_version
+from skillbank.bank.stored_skill import StoredSkill
 from skillbank.compiler.description import without_keywords
 from skillbank.compiler.items import find_item
 from skillbank.compiler.text.entities import entities
+from skillbank.core.change import Change
 from skillbank.core.document import ENTITIES, REFERENCES, Item, SkillDocument
 from skillbank.core.evidence import EVIDENCE_FOLDER, SCHEMA_FILE, digest_of, evidence_files
 from skillbank.core.files import SKILL_FILE, File, Files
@@ -62,6 +65,11 @@ def pruned(before: Files, after: Files) -> dict[str, File]:
     if is_generated(document.description, {**before, **after}):
         return described(after, without_keywords(document.description, gone), generated=True)
     return after
+
+
+def pruning_change(skill: StoredSkill, files: Files, reason: str) -> Change:
+    """The next version of a skill that has lost rules."""
+    return with_next_version(skill.becoming(pruned(skill.files, files), reason))
 
 
 def _named(document: SkillDocument) -> set[str]:

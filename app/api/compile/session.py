@@ -108,12 +108,13 @@ class CompileSession:
     @cached_property
     def lessons(self) -> list[Lesson]:
         """The sure ones that are not in the bank and were not rejected."""
-        return self._planner.unsettled(self.analysis.draft.lessons)
+        return [lesson for lesson in self.analysis.draft.lessons if lesson in self._unsettled_at_start]
 
     @cached_property
     def candidates(self) -> list[Lesson]:
         """The best of the less certain ones, likewise."""
-        return self._planner.unsettled(self.analysis.draft.candidates)[:MOST_CANDIDATES]
+        unsettled = [lesson for lesson in self.analysis.draft.candidates if lesson in self._unsettled_at_start]
+        return unsettled[:MOST_CANDIDATES]
 
     def run(self, reviewer: Reviewer, *, dry_run: bool = False) -> Result:
         """From the draft to commits."""
@@ -225,11 +226,10 @@ class CompileSession:
     def _tell_decided(self) -> None:
         if self.on_decided is None:
             return
-        drafted = [*self.analysis.draft.lessons, *self.analysis.draft.candidates]
-        waiting = {lesson for lesson in self._planner.unsettled(drafted) if not self._is_dealt_with(lesson)}
+        waiting = {lesson for lesson in self._planner.unsettled(self._drafted) if not self._is_dealt_with(lesson)}
         # Candidates beyond the limit were never shown, and do not keep an entry in the inbox.
         is_done = waiting.isdisjoint([*self.lessons, *self.candidates])
-        self.on_decided([lesson for lesson in drafted if lesson not in waiting], is_done)
+        self.on_decided([lesson for lesson in self._drafted if lesson not in waiting], is_done)
 
     def _is_dealt_with(self, lesson: Lesson) -> bool:
         ticked = self._ticks.get(lesson, lesson)
@@ -242,6 +242,14 @@ class CompileSession:
     def _denial(self, skill: str) -> str | None:
         file = self.gate and self.store.file(f"{skill_folder(skill)}/{SKILL_FILE}")
         return self.gate.denial(self.store, skill, SkillDocument.of(file)) if self.gate and file else None
+
+    @property
+    def _drafted(self) -> list[Lesson]:
+        return [*self.analysis.draft.lessons, *self.analysis.draft.candidates]
+
+    @cached_property
+    def _unsettled_at_start(self) -> set[Lesson]:
+        return set(self._planner.unsettled(self._drafted))
 
     @cached_property
     def _planner(self) -> Planner:

@@ -3,7 +3,6 @@
 from skillbank.compiler.analysis import AnalysedConversation, Analysis
 from skillbank.compiler.drafters.base import Drafter
 from skillbank.compiler.mining.backlog import Recurrence
-from skillbank.compiler.placement import Placement, Skipped
 from skillbank.compiler.transcripts.current import Found
 from skillbank.compiler.transcripts.dialogue import Dialogue
 from skillbank.compiler.transcripts.discover import LogFile
@@ -15,7 +14,5 @@ __all__ = [
     "Drafter",
     "Found",
     "LogFile",
-    "Placement",
     "Recurrence",
-    "Skipped",
 ]

@@ -143,7 +143,7 @@ def _log_json(banks: Banks, commit: Commit, store: Store, history: History, only
 
 
 def _own_files(name: str, files: Files) -> Files:
-    """From either location, so that a move to the archive is not taken for the loss of its lessons."""
+    """From the bank or its archive, so that a move between them is not taken for the loss of its lessons."""
     return next(filter(None, (within(f"{location}/{name}", files) for location in LOCATIONS)), {})
 
 

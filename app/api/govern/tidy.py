@@ -11,11 +11,10 @@ from skillbank.api.govern import actions
 from skillbank.api.proposal import Proposal
 from skillbank.api.recall.findability import routing_of
 from skillbank.api.skill_lookup import Banks
-from skillbank.bank.delta import with_next_version
 from skillbank.bank.ledger import by_skill, read_events
 from skillbank.bank.state import keep_pairs, kept_pairs
 from skillbank.bank.stored_skill import StoredSkill
-from skillbank.compiler.upkeep.editing import described, is_generated, pruned
+from skillbank.compiler.upkeep.editing import described, is_generated, pruning_change
 from skillbank.compiler.upkeep.merging import require_mergeable
 from skillbank.compiler.upkeep.pairs import pair_of, settle
 from skillbank.compiler.upkeep.tidying import alike_rules, compressed, findable, lacks_keywords, redundant, unhelpful
@@ -60,7 +59,7 @@ def settle_lookalikes(banks: Banks, choose: Choose) -> tuple[Proposal | None, li
     after, pairs = settle(before, found, choose)
     keep_pairs(store.repository, [pair.id for pair in pairs if pair.by and pair.choice == "both"])
     changes = [
-        with_next_version(skill.becoming(pruned(skill.files, after[skill.folder]), "Settles rules that looked alike."))
+        pruning_change(skill, after[skill.folder], "Settles rules that looked alike.")
         for skill in skills
         if after.get(skill.folder) != before.get(skill.folder)
     ]

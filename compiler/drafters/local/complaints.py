@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from skillbank.compiler.text.english import CONVENTION_VERBS, VERBS, any_of, cue, is_imperative, word_set
+from skillbank.compiler.text.english import CLAUSE_BREAK, CONVENTION_VERBS, VERBS, any_of, cue, is_imperative, word_set
 from skillbank.core.words import stop_words
 
 HENCEFORTH = cue(r"\b(?:from (?:now|here) on | (?:going|moving) forward | in (?:the )?future | permanently)\b")
@@ -112,4 +112,4 @@ def takes_object(clause: str) -> bool:
 
 def has_order(rule: str) -> bool:
     """In any clause, as in "staging is shared, so never reset it"."""
-    return is_order(rule) or any(map(is_order, re.split(r"[,;:] (?:so )?| so ", rule)[1:]))
+    return is_order(rule) or any(map(is_order, CLAUSE_BREAK.split(rule)[1:]))

@@ -8,7 +8,7 @@ from skillbank.compiler.drafters.base import LIKELY
 from skillbank.compiler.drafters.local.attached import AttachedConstraint, constraints_in
 from skillbank.compiler.drafters.local.repeats import REPEATED, ScoredSentence
 from skillbank.compiler.drafters.local.sentence_lessons import clause_to_lesson
-from skillbank.core.lesson import FOR_THE_TASK, REWORDED, Lesson
+from skillbank.core.lesson import REWORDED, Lesson
 from skillbank.core.rule_key import rule_key
 from skillbank.core.words import terms
 
@@ -43,7 +43,7 @@ def _lesson(mentions: _Mentions) -> Lesson | None:
         return None
     was_typed, order = max(orders, key=lambda order: order[0])
     lesson = clause_to_lesson(order)
-    if lesson.doubt not in (None, FOR_THE_TASK):
+    if not lesson.is_sure_if_repeated:
         return None
     sources = {
         (s.transcript, s.turn): s for sentence, _ in mentions if sentence.lesson for s in sentence.lesson.sources

@@ -36,7 +36,7 @@ _MANNER = cue(r"(?:use | keep | follow | prefer | avoid | leave | put | ask)\b")
 # What may stand beside a bare prohibition without being a task: a reproach, or a word such as "no".
 _REPROACH = cue(r"\W*(?:(?:no|ugh|again|and|but)\W+)*(?:you|why|that|this|it|they|we)\b | \W*\w+(?: \w+)?\W*$")
 _ROUTINE = cue(r"\b(?:when(?:ever)?|every|before|after|instead|not)\b")
-# These do so even beside a "never".
+# These tie an order to the work in hand even beside a "never".
 _FOR_THIS_PURPOSE = cue(r"\bi (?:just|only) (?:want|need)\b | ^(?!never).*\b(?:until|till)\b")
 _LIMIT = cue(r"\b(?:not?|without|leave|stay|skip|avoid|ignore)\b | n't\b | ^(?:\w+\s)?only\b")
 # "Fix the header and never use inline styles", or "always ask first, now add the button".
@@ -73,10 +73,9 @@ def one_off_doubt(rule: str, sentence: str, others: Sequence[str]) -> str | None
         return None
     if _OF_THE_MOMENT.search(sentence):
         return FOR_THE_MOMENT
-    opening = rule.partition(", ")[0] if _is_request(rule) else sentence
-    if _is_request(rule) and not (
-        _ROUTINE.search(opening) or STANDING_ORDER.search(opening) or rule.endswith("always")
-    ):
+    is_request = _is_request(rule)
+    opening = rule.partition(", ")[0] if is_request else sentence
+    if is_request and not (_ROUTINE.search(opening) or STANDING_ORDER.search(opening) or rule.endswith("always")):
         return FOR_THE_TASK
     is_fact = not (has_order(rule) or NORM.search(rule))
     if is_fact or HABIT.match(rule) or (_STANDING.search(opening) and not _FOR_THIS_PURPOSE.search(rule)):
@@ -84,7 +83,7 @@ def one_off_doubt(rule: str, sentence: str, others: Sequence[str]) -> str | None
     if _CIRCUMSTANCE.search(rule) or any(map(_OF_THE_MOMENT.search, others)):
         return FOR_THE_MOMENT
     tasks = (other for other in others if _is_request(other) or not (_REPROACH.match(other) or _is_rule(other)))
-    return FOR_THE_TASK if _LIMIT.search(rule) and (_is_request(rule) or any(tasks)) else None
+    return FOR_THE_TASK if _LIMIT.search(rule) and (is_request or any(tasks)) else None
 
 
 def _is_request(sentence: str) -> bool:

@@ -13,7 +13,7 @@ from skillbank.compiler.drafters.base import LIKELY
 from skillbank.compiler.drafters.local.sentence_lessons import to_lesson
 from skillbank.compiler.text.english import STANDING_ORDER
 from skillbank.compiler.transcripts.dialogue import Dialogue, Turn
-from skillbank.core.lesson import FOR_THE_TASK, Lesson
+from skillbank.core.lesson import Lesson
 from skillbank.core.rule_key import rule_key
 
 REPEATED = 0.75
@@ -79,7 +79,7 @@ def _may_repeat(sentence: ScoredSentence) -> bool:
 
 def _merged(lessons: Sequence[Lesson]) -> Lesson:
     """The clearest wording, with a source for each turn."""
-    best = max(lessons, key=lambda lesson: (not lesson.doubt, lesson.confidence))
+    best = max(lessons, key=_rank)
     sources = {(source.transcript, source.turn): source for lesson in lessons for source in lesson.sources}
     sources |= {(source.transcript, source.turn): source for source in best.sources}
     reason = best.reason or next((lesson.reason for lesson in lessons if lesson.reason), None)
@@ -102,12 +102,12 @@ class Repeats:
 
     def weighed(self, lesson: Lesson, least: int) -> Lesson:
         """Sure, if it is the clearest way in which a likely rule was put in `least` messages."""
-        if lesson.confidence < LIKELY or lesson.doubt not in (None, FOR_THE_TASK):
+        if lesson.confidence < LIKELY or not lesson.is_sure_if_repeated:
             return lesson
         said = self.of(lesson)
         # A saved prompt that is sent again and again is no further evidence for each of its lines.
         is_repeated = len({sentence.turn.text for sentence in said}) >= least
-        rivals = (each.lesson for each in said if each.lesson and each.lesson.doubt in (None, FOR_THE_TASK))
+        rivals = (each.lesson for each in said if each.lesson and each.lesson.is_sure_if_repeated)
         if not is_repeated or any(_rank(rival) > _rank(lesson) for rival in rivals):
             return lesson
         return replace(lesson, confidence=max(lesson.confidence, REPEATED), doubt=None)

@@ -9,6 +9,7 @@ from skillbank.compiler.drafters.local.wording import as_order, as_sentence, imp
 from skillbank.compiler.text import prose
 from skillbank.compiler.text.code import MARK, Spans
 from skillbank.compiler.text.english import (
+    CLAUSE_BREAK,
     FUNCTION_WORDS,
     PROHIBITION,
     STANDING_ORDER,
@@ -135,5 +136,5 @@ def _split_reason(text: str) -> tuple[str, str | None]:
 def _kind(text: str) -> Kind:
     if PROHIBITION.match(text):
         return "gotcha"
-    orders = any(map(is_imperative, re.split(r"[,;:] (?:so )?| so ", text)))
+    orders = any(map(is_imperative, CLAUSE_BREAK.split(text)))
     return "fact" if _STATE.search(text) and not (orders or _PRESCRIBES.search(text)) else "rule"

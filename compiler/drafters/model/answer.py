@@ -95,10 +95,10 @@ class _Checker:
         written = "\n".join(filter(None, [lesson.text, lesson.reason, lesson.gotcha, lesson.template, *steps]))
         if foreign := self._origins.foreign(written):
             raise _Dropped(f"it brings in {shorten(foreign.strip(), 60)}, which the person did not type")
-        # A true quote does not make a lesson true: one that strays from it is left for the person to judge.
         first, (start, _) = next(iter(spans.items()))
         if drops_negation(lesson.text, self._turns[first][1].text, start):
             return replace(lesson, confidence=_UNSURE, doubt=_NEGATED)
+        # A true quote does not make a lesson true: one that strays from it is left for the person to judge.
         said = terms(" ".join(self._turns[number][1].text for number in spans))
         strays = said.isdisjoint(terms(written)) or self._origins.is_unfounded(written)
         return replace(lesson, confidence=_UNSURE, doubt="it strays from its quote") if strays else lesson

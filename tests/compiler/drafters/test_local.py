@@ -294,7 +294,7 @@ def test_a_sentence_is_compared_with_only_a_few_others(monkeypatch):
     compared = []
     monkeypatch.setattr("skillbank.compiler.drafters.local.repeats.reads_like", lambda *pair: compared.append(pair))
     draft(*([TASK, f"Always run linter{number} before committing."] for number in range(100)))
-    assert 0 < len(compared) <= 10 * 100
+    assert 0 < len(compared) <= 8 * 100
 
 
 def test_the_output_does_not_depend_on_the_process(tmp_path):
