@@ -10,9 +10,9 @@ from skillbank.bank.libgit import Edits
 from skillbank.bank.repository import Repository
 from skillbank.bank.store import Store
 from skillbank.bank.transaction import write_file, written
-from skillbank.core.change import Change, skill_folder
+from skillbank.core.change import Change, is_claude_link
 from skillbank.core.errors import RepositoryError
-from skillbank.core.files import CLAUDE_SKILLS_FOLDER, SKILL_FILE
+from skillbank.core.files import SKILL_FILE
 from skillbank.core.places import find_root
 
 
@@ -37,10 +37,10 @@ def check(change: Change, store: Store) -> None:
         raise RepositoryError(
             f"A {operation} is under way, and aborting it would lose the skill. Finish it first, or use --branch."
         )
-    own = [store.locate(path)[1] for path in change.paths if not _is_link(path)]
+    own = [store.locate(path)[1] for path in change.paths if not is_claude_link(path)]
     if ignored := holder.ignored(own):
         raise RepositoryError(f"git ignores {ignored[0]}. Take it out of .gitignore, or use --no-commit.")
-    folders = [Path(store.locate(f"{skill_folder(name)}/{SKILL_FILE}")[1]).parent.as_posix() for name in change.skills]
+    folders = [Path(store.locate(f"{folder}/{SKILL_FILE}")[1]).parent.as_posix() for folder in change.folders]
     if edited := holder.uncommitted(folders + own):
         raise RepositoryError(f"{edited[0]} has uncommitted edits. Commit or stash them first, or use --no-commit.")
     if absent := [path for path in holder.tracked(folders + own) if not (holder.root / path).exists()]:
@@ -53,7 +53,7 @@ def write_change(change: Change, store: Store, message: str) -> Written:
     check(change, store)
     holder = _holder(change, store)
     # Where the bank is a repository of its own, such as the global one, Claude Code's links lie outside it.
-    outside = [p for p in change.paths if _is_link(p) and find_root((store.root / p).parent) != holder.root]
+    outside = [p for p in change.paths if is_claude_link(p) and find_root((store.root / p).parent) != holder.root]
     edits = {_path_in(holder, store, path): change.after.get(path) for path in change.paths if path not in outside}
     if store.branch:
         return Written(_commit_on_branch(holder, store.branch, store.tip(holder), edits, message))
@@ -93,17 +93,13 @@ def _commit_on_head(repository: Repository, edits: Edits, message: str) -> tuple
     return commit, notes
 
 
-def _is_link(path: str) -> bool:
-    return path.startswith(f"{CLAUDE_SKILLS_FOLDER}/")
-
-
 def _holder(change: Change, store: Store) -> Repository:
-    return store.locate(next((path for path in change.paths if not _is_link(path)), change.skill_file))[0]
+    return store.locate(next((path for path in change.paths if not is_claude_link(path)), change.skill_file))[0]
 
 
 def moved_paths(change: Change, store: Store) -> list[str]:
     """The files that were edited, added or removed since the change was made."""
-    now = {path: file for name in change.skills for path, file in store.skill(name).items()}
+    now = {path: file for folder in change.folders for path, file in store.folder(folder).items()}
     return [path for path in {*now, *change.paths} if (now.get(path) or store.file(path)) != change.before.get(path)]
 
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
-from skillbank.core.change import Change, skill_folder, within
-from skillbank.core.document import Item, SkillDocument
+from skillbank.core.change import Change, within
+from skillbank.core.document import SkillDocument
 from skillbank.core.evidence import EVIDENCE_FOLDER, SCHEMA_FILE, Evidence, evidence_files
 from skillbank.core.files import SKILL_FILE, Files
+from skillbank.core.outline import Item
 from skillbank.core.rule_key import rule_key
 
 _VERSION = re.compile(r"(\d{1,9})\.(\d{1,9})\.(\d{1,9})")
@@ -95,8 +96,7 @@ def _distance(texts: tuple[str, str]) -> float:
 
 
 def change_delta(change: Change) -> Delta:
-    folder = skill_folder(change.name)
-    return skill_delta(within(folder, change.before), within(folder, change.after))
+    return skill_delta(within(change.folder, change.before), within(change.folder, change.after))
 
 
 def with_next_version(change: Change) -> Change:
@@ -113,12 +113,12 @@ def with_next_version(change: Change) -> Change:
 
 
 def _rules(files: Files) -> _Rules:
-    document = SkillDocument.of(files.get(SKILL_FILE))
+    document = SkillDocument.among(files)
     return {document.whole_text(item): item for item in document.rules}
 
 
 def _outline(files: Files, rules: _Rules) -> dict[str, Any]:
-    document = SkillDocument.of(files.get(SKILL_FILE))
+    document = SkillDocument.among(files)
     generated = (SKILL_FILE, SCHEMA_FILE, f"{EVIDENCE_FOLDER}/")
     return {
         "rules": set(rules),

@@ -12,7 +12,7 @@ from skillbank.bank.message import commit_message
 from skillbank.bank.review import Decide, Outcome, Review
 from skillbank.bank.store import Store
 from skillbank.bank.transaction import is_unsettled, settle
-from skillbank.core.change import Change, joined, skill_folder, within
+from skillbank.core.change import Change, joined, within
 from skillbank.core.errors import RepositoryError
 from skillbank.core.files import SKILLS_FOLDER, Files
 from skillbank.core.finding import Finding
@@ -91,8 +91,7 @@ def _review(changes: Sequence[Change], store: Store, strict: bool) -> list[Revie
 
 
 def _skills(change: Change, files: Files, store: Store) -> list[Skill]:
-    folders = map(skill_folder, change.skills)
-    return [Skill(store.root / folder, own) for folder in folders if (own := within(folder, files))]
+    return [Skill(store.root / folder, own) for folder in change.folders if (own := within(folder, files))]
 
 
 def _adds_warning(change: Change, reports: Sequence[Report], store: Store) -> bool:

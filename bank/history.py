@@ -9,12 +9,11 @@ from pathlib import PurePosixPath
 from skillbank.bank.git import ask_git, literal
 from skillbank.bank.ledger import LEDGER_FOLDER, Event, parse_event
 from skillbank.bank.store import Store, read_commit
-from skillbank.bank.stored_skill import LOCATIONS, is_folder_name
+from skillbank.bank.stored_skill import ARCHIVE_FOLDER, LOCATIONS, is_folder_name
 from skillbank.core.evidence import EVIDENCE_FOLDER
-from skillbank.core.files import File, Files
+from skillbank.core.files import SKILLS_FOLDER, File, Files
 from skillbank.core.places import find_root
 
-FOLDERS = (*LOCATIONS, LEDGER_FOLDER)
 # These override git settings that would change the output.
 _LOG = ("log", "--no-merges", "--no-renames", "--no-show-signature", "--no-follow", "--root", "--name-only", "-z")
 _FORMAT = "--format=%x01%H%x00%P%x00%aI%x00%an%x00%s%x00"
@@ -40,13 +39,16 @@ class History:
     """`.agents/` may be a link, or a repository of its own, so every path is translated on its way to git and back."""
 
     def __init__(self, store: Store) -> None:
-        located = {folder: store.locate(f"{folder}/*") for folder in FOLDERS if find_root(store.root / folder)}
-        self._repository = located[LOCATIONS[0]][0] if LOCATIONS[0] in located else store.repository
+        self._folders = (SKILLS_FOLDER, ARCHIVE_FOLDER, LEDGER_FOLDER, *store.elsewhere().values())
+        located = {folder: store.locate(f"{folder}/*") for folder in self._folders if find_root(store.root / folder)}
+        self._repository = located[SKILLS_FOLDER][0] if SKILLS_FOLDER in located else store.repository
         self._prefixes = {f"{f}/": real[:-1] for f, (holder, real) in located.items() if holder == self._repository}
 
-    def commits(self, paths: Sequence[str] = FOLDERS, *, limit: int = -1, start: str = "HEAD") -> list[Commit]:
+    def commits(self, paths: Sequence[str] = (), *, limit: int = -1, start: str = "HEAD") -> list[Commit]:
         """Newest first."""
-        return self._log(f"--max-count={limit}", "--full-history", start, "--", *literal(self._real(paths)))
+        return self._log(
+            f"--max-count={limit}", "--full-history", start, "--", *literal(self._real(paths or self._folders))
+        )
 
     def of_skill(self, name: str, events: Sequence[Event], limit: int = -1) -> list[Commit]:
         """The commits that changed a skill, archived or not, or that recorded one of these events of it."""
@@ -78,7 +80,7 @@ class History:
 
     @cached_property
     def _arrivals(self) -> dict[str, tuple[int, Commit]]:
-        patterns = [f":(glob){real}*/{EVIDENCE_FOLDER}/*.json" for real in self._prefixes.values()]
+        patterns = [f":(glob){real}**/{EVIDENCE_FOLDER}/*.json" for real in self._prefixes.values()]
         commits = self._log("--diff-filter=A", "--topo-order", "--", *patterns)
         return {PurePosixPath(path).stem: (-age, commit) for age, commit in enumerate(commits) for path in commit.paths}
 

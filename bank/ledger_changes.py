@@ -12,7 +12,7 @@ from skillbank.bank.ledger import FORMAT, Event, by_skill, read_events, utility
 from skillbank.bank.store import Store
 from skillbank.core.change import Change, skill_folder
 from skillbank.core.evidence import Evidence, evidence_files
-from skillbank.core.files import CLAUDE_SKILLS_FOLDER, SKILL_FILE, File, Files
+from skillbank.core.files import CLAUDE_SKILLS_FOLDER, SKILL_FILE, SKILLS_FOLDER, File, Files
 from skillbank.core.redaction import redact
 from skillbank.core.settings import load_settings
 from skillbank.core.text import one_line
@@ -50,7 +50,7 @@ def _words(files: Files) -> set[str]:
 def _links(change: Change, store: Store) -> tuple[dict[str, File], dict[str, File]]:
     lost: dict[str, File] = {}
     gained: dict[str, File] = {}
-    for name in change.skills:
+    for name in (folder.rpartition("/")[2] for folder in change.folders if folder.startswith(SKILLS_FOLDER)):
         path, skill_file = f"{CLAUDE_SKILLS_FOLDER}/{name}", f"{skill_folder(name)}/{SKILL_FILE}"
         if skill_file not in change.after:
             leads_here = (store.root / path).resolve() == (store.root / skill_folder(name)).resolve()

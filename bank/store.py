@@ -3,6 +3,7 @@
 import os
 import stat
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from skillbank.bank.git import BlobReader, ask_git, list_tree
@@ -12,7 +13,7 @@ from skillbank.core.document import SkillDocument
 from skillbank.core.errors import InputError, RepositoryError
 from skillbank.core.evidence import EVIDENCE_FOLDER, Evidence, read_evidence
 from skillbank.core.files import SKILL_FILE, SKILLS_FOLDER, File, Files, Mode
-from skillbank.core.places import find_root
+from skillbank.core.places import find_root, skills_elsewhere
 
 
 @dataclass(frozen=True)
@@ -69,17 +70,37 @@ class Store:
             if path.is_symlink() or path.is_file()
         }
 
-    def skill(self, name: str) -> dict[str, File]:
-        return self.folder(skill_folder(name))
+    def skill_folder(self, name: str) -> str:
+        return self.elsewhere().get(name) or skill_folder(name)
 
-    def documents(self, location: str = SKILLS_FOLDER) -> dict[str, SkillDocument]:
+    def skill(self, name: str) -> dict[str, File]:
+        return self.folder(self.skill_folder(name))
+
+    def elsewhere(self) -> dict[str, str]:
+        """The folders of the project's skills outside `.agents/skills`, by name. One that git ignores is private."""
+        found = {} if self.top else skills_elsewhere(self.root)
+        ignored = self.repository.ignored([self.locate(folder)[1] for folder in found.values()]) if found else []
+        return {name: folder for name, folder in found.items() if self.locate(folder)[1] not in ignored}
+
+    def documents(self) -> dict[str, SkillDocument]:
         """Each skill's `SKILL.md`, by the name of its folder."""
-        found = self._matching(location, SKILL_FILE)
-        return {name: SkillDocument.of(files[SKILL_FILE]) for name, files in found.items()}
+        files = {skill_folder(name): own[SKILL_FILE] for name, own in self._matching(SKILLS_FOLDER, SKILL_FILE).items()}
+        files |= {folder: file for folder in self.elsewhere().values() if (file := self.file(f"{folder}/{SKILL_FILE}"))}
+        return {
+            Path(folder).name: SkillDocument.of(file, partial(self.evidence_in, folder))
+            for folder, file in files.items()
+        }
 
     def evidence(self, location: str = SKILLS_FOLDER) -> dict[str, list[Evidence]]:
-        found = self._matching(location, f"{EVIDENCE_FOLDER}/*.json")
-        return {name: read_evidence(files) for name, files in found.items()}
+        """By skill. That of the bank includes the skills elsewhere."""
+        found = {
+            name: read_evidence(own) for name, own in self._matching(location, f"{EVIDENCE_FOLDER}/*.json").items()
+        }
+        others = self.elsewhere() if location == SKILLS_FOLDER else {}
+        return found | {name: self.evidence_in(folder) for name, folder in others.items()}
+
+    def evidence_in(self, folder: str) -> list[Evidence]:
+        return read_evidence(within(folder, self.folder(f"{folder}/{EVIDENCE_FOLDER}")))
 
     def _matching(self, location: str, pattern: str) -> dict[str, Files]:
         if self.branch:

@@ -2,20 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from skillbank.compiler.drafters.base import Routing
-from skillbank.compiler.subjects.choose import SUBJECTS, subject_of
+from skillbank.compiler.subjects.choose import GENERAL, SUBJECTS, subject_of
+from skillbank.compiler.text.english import is_english
 from skillbank.compiler.text.entities import entities
+from skillbank.compiler.text.topics import phrases, topical
+from skillbank.core.document import SkillDocument
 from skillbank.core.lesson import Lesson
 from skillbank.core.names import title_of
 from skillbank.core.text import one_line, squash
 from skillbank.core.tokens import estimate_tokens
+from skillbank.core.words import words
 
 DESCRIPTION_TOKENS = 100
-_KEYWORDS = 8
 _KEYWORD = re.compile(r"[\w@.][\w@./:#+ -]{1,30}")
-_FIRST_SENTENCE = re.compile(r"(?P<what>.+?)(?: \((?P<keywords>[^()]*)\))?(?P<rest>\. [A-Z].*|\.?)")
+_FIRST_SENTENCE = re.compile(r"(?P<what>.+?)(?: \((?P<keywords>[^()]*)\))?(?P<rest>\. (?![a-z]).*|。.*|\.?)")
 
 
 def lesson_entities(lesson: Lesson) -> list[str]:
@@ -23,15 +26,66 @@ def lesson_entities(lesson: Lesson) -> list[str]:
     return list(dict.fromkeys(entity for part in parts for entity in entities(part)))
 
 
-def default_routing(name: str, lessons: Sequence[Lesson]) -> Routing:
-    """The routing of the skill's subject. A name that the person chose leads the description."""
-    if subject := SUBJECTS.get(name):
-        return Routing(f"{subject.what}. Use when {subject.use}.", subject.when, subject.outcome)
-    subjects = [subject for subject, _ in Counter(subject_of(lesson.text) for lesson in lessons).most_common(3)]
-    when = tuple(line for subject in subjects for line in subject.when)
-    uses = "; or when ".join(subject.use for subject in subjects)
-    description = f"{title_of(name)} rules for this project. Use when {uses}."
-    return Routing(fit_description(description), when, subjects[0].outcome)
+def default_routing(name: str, texts: Sequence[str]) -> Routing:
+    """For a skill with these items that no model has described. A name that the person chose leads the description."""
+    subjects = [subject for subject, _ in Counter(map(subject_of, texts)).most_common(2)] or [SUBJECTS[GENERAL]]
+    subject = SUBJECTS.get(name)
+    if texts and not any(map(is_english, texts)):  # Only the person's own words are in their language.
+        description = " ".join(texts)
+    elif subject:
+        description = f"{subject.what}. Use when {subject.use}."
+    else:
+        description = f"{title_of(name)} rules. Use when {'; or when '.join(each.use for each in subjects)}."
+    return Routing(fit_description(description), outcome=(subject or subjects[0]).outcome)
+
+
+def covering(document: SkillDocument, drafted: str | None = None) -> str:
+    """A description of the whole body: the `drafted` one or the present one, whichever lacks less, with what it lacks.
+
+    An item is covered while the description has one of its words. If it had a word that tells the item from the
+    skill's others, it must keep one.
+    """
+    old, items = document.description, [document.whole_text(item) for item in document.rules]
+    counts = Counter(term for item in items for term in topical(item))
+    common = topical(document.name) | {t for t, n in counts.items() if n > max(2, len(items) / 2)}
+
+    def lacking(description: str) -> list[str]:
+        keywords: list[str] = []
+        for item in items:
+            has, had = (topical(text) & topical(item) for text in (" ".join([description, *keywords]), old))
+            if had - common and not has - common:
+                keywords += _keyword(old, had - common) or _keyword(item, had - common)
+            elif not has:
+                keywords += _keyword(item, topical(item) - common or topical(item))
+        return keywords
+
+    def cost(description: str) -> tuple[bool, int]:
+        keywords = lacking(description)
+        left = lacking(with_keywords(description, keywords))
+        return any(not topical(keyword).isdisjoint(topical(old)) for keyword in left), len(keywords)
+
+    best = min(filter(None, [drafted, old]), key=cost, default="")
+    return with_keywords(best, lacking(best))
+
+
+def is_covered(text: str, description: str) -> bool:
+    return not topical(text) or not topical(text).isdisjoint(topical(description))
+
+
+def only_repeats(line: str, description: str) -> bool:
+    """Whether a line of "When to use this skill" says little that the description does not."""
+    return 2 * len(topical(line) & topical(description)) >= len(topical(line))
+
+
+def _is_in_own_words(description: str, document: SkillDocument) -> bool:
+    starts = (squash(item.text)[:30] for item in document.rules if not is_english(item.text))
+    return any(start and squash(description).startswith(start) for start in starts)
+
+
+def _keyword(text: str, wanted: frozenset[str]) -> list[str]:
+    """A name or else a phrase of `text` that has one of the wanted terms. A longer phrase says more."""
+    options = [*entities(text), *sorted(phrases(text), key=lambda phrase: -len(topical(phrase))), *words(text)]
+    return [option for option in options if topical(option) & wanted and _KEYWORD.fullmatch(option)][:1]
 
 
 def fit_description(text: str) -> str:
@@ -43,26 +97,30 @@ def fit_description(text: str) -> str:
     return text
 
 
-def without_keywords(description: str, gone: Collection[str]) -> str:
-    """Take names, given in lower case, out of the first sentence's parenthesis."""
-    parts = _FIRST_SENTENCE.fullmatch(description)
+def without_stale_words(before: SkillDocument, after: SkillDocument) -> str:
+    """The description, less the keywords of the rules that are gone. One that was in their own words is made anew."""
+    was, now = ([document.whole_text(item) for item in document.rules] for document in (before, after))
+    if now and was != now and _is_in_own_words(after.description, before):
+        return default_routing(after.name, [item.text for item in after.rules]).description
+    parts = _FIRST_SENTENCE.fullmatch(after.description)
     if parts is None or not parts["keywords"]:
-        return description
-    kept = ", ".join(keyword for keyword in parts["keywords"].split(", ") if keyword.casefold() not in gone)
+        return after.description
+    gone = topical(" ".join(was)) - topical(" ".join(now))
+    kept = ", ".join(keyword for keyword in parts["keywords"].split(", ") if gone.isdisjoint(topical(keyword)))
     return parts["what"] + (f" ({kept})" if kept else "") + parts["rest"]
 
 
-def with_keywords(description: str, keywords: Iterable[str]) -> str:
-    """Name new tools and files in the first sentence's parenthesis, as far as the budget allows."""
+def with_keywords(description: str, keywords: Iterable[str], tokens: int = DESCRIPTION_TOKENS) -> str:
+    """Name things in the first sentence's parenthesis, as far as the budget allows."""
     parts = _FIRST_SENTENCE.fullmatch(description)
     if parts is None:
         return description
     listed = parts["keywords"].split(", ") if parts["keywords"] else []
     for keyword in keywords:
         named = re.search(rf"(?<![\w-]){re.escape(keyword)}(?![\w-])", description, re.IGNORECASE)
-        if named or len(listed) >= _KEYWORDS or not _KEYWORD.fullmatch(keyword) or not squash(keyword):
+        if named or not _KEYWORD.fullmatch(keyword) or not squash(keyword):
             continue
         longer = f"{parts['what']} ({', '.join([*listed, keyword])}){parts['rest']}"
-        if estimate_tokens(longer) <= DESCRIPTION_TOKENS:
+        if estimate_tokens(longer) <= tokens:
             description, listed = longer, [*listed, keyword]
     return description

@@ -1,30 +1,66 @@
 """A lesson as items of a `SKILL.md`."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from skillbank.core.document import CAUSES, FACTS, GOTCHAS, PROCEDURE, SECTIONS, TEMPLATE, Item, SkillDocument
+from skillbank.compiler.text.code import with_backticks
+from skillbank.compiler.text.english import PROHIBITION, VERBS, base_form
+from skillbank.core.document import SkillDocument
 from skillbank.core.evidence import Evidence, evidence_for
 from skillbank.core.lesson import Kind, Lesson, Step
-from skillbank.core.markdown import code, fence, inline, plain
+from skillbank.core.markdown import CODE_SPAN, code, fence, inline, plain
+from skillbank.core.outline import Item, purpose_of
 from skillbank.core.rule_key import rule_key
+from skillbank.core.sections import FACTS, GOTCHAS, PINNED, PROCEDURE, RULES, TEMPLATE, role_of
+from skillbank.core.words import stop_words
 
-_SECTION: dict[Kind, str] = {
-    "rule": PROCEDURE,
-    "procedure": PROCEDURE,
-    "fact": FACTS,
-    "gotcha": GOTCHAS,
-    "template": TEMPLATE,
-}
+_SECTION: dict[Kind, str] = {"fact": FACTS, "gotcha": GOTCHAS, "template": TEMPLATE}
+_CAPITALISED = re.compile(r"[^\W\d_][^\W\d_A-Z]*(?=[ ,'’]|$)")
+
+
+def as_written(lesson: Lesson) -> Lesson:
+    """With its names in backticks, as the skill and the evidence will both have it."""
+    reason, gotcha = (text and with_backticks(text) for text in (lesson.reason, lesson.gotcha))
+    return replace(lesson, text=with_backticks(lesson.text), reason=reason, gotcha=gotcha)
+
+
+def section_of(lesson: Lesson) -> str:
+    if lesson.steps:
+        return f"{PROCEDURE}: {inline(_continuing(purpose_of(lesson.text), lesson))}"
+    # Gotchas are traps with a remedy. What only forbids is a rule, whatever its drafter called it.
+    return RULES if lesson.kind == "gotcha" and PROHIBITION.match(lesson.text) else _SECTION.get(lesson.kind, RULES)
+
+
+def rule_line(lesson: Lesson) -> str:
+    """The rule and its reason, after a colon unless either has one already."""
+    text, reason = lesson.text, lesson.reason
+    if not reason:
+        return text
+    stem = text.rstrip(".:。：")
+    if re.search("[:：;!?]", CODE_SPAN.sub("", f"{stem} {reason}")) or stem.endswith(('."', ".)")):
+        return f"{text if text != stem or text.endswith(('!', '?')) else f'{text}.'} {_sentence(reason)}"
+    return f"{stem}：{reason}" if text.endswith("。") else f"{stem}: {_continuing(reason, lesson)}"
 
 
 def item_markdown(lesson: Lesson) -> str:
-    lines = [inline(lesson.text), *(f"{n}. {inline(_step_text(step))}" for n, step in enumerate(lesson.steps, 1))]
-    return "\n".join([*lines, fence(lesson.template)] if lesson.template else lines)
+    """What stands under its heading, or after its list marker."""
+    opening = [inline(rule_line(lesson))]
+    if lesson.steps:
+        opening = [inline(_sentence(lesson.reason)), ""] if lesson.reason else []
+    return "\n".join([*opening, *_details(lesson)])
 
 
 def whole_text(lesson: Lesson) -> str:
     """As `SkillDocument.whole_text` would give it."""
-    return plain(item_markdown(lesson))
+    return plain("\n".join([inline(lesson.text), *_details(lesson)]))
+
+
+def step_text(step: Step) -> str:
+    text = with_backticks(step.text)
+    if step.command and step.command not in text.replace("`", "") and step.command not in text:
+        return f"{text.rstrip('.:')}: {code(step.command)}"
+    return text
 
 
 def find_item(items: Sequence[Item], text: str | None) -> Item | None:
@@ -37,13 +73,11 @@ def find_whole(document: SkillDocument, whole: str | None) -> Item | None:
 
 
 def with_lesson(document: SkillDocument, lesson: Lesson, replacing: str | None = None) -> SkillDocument:
-    """Add a lesson with its gotcha and its reason. It takes a replaced item's place, if it fits there."""
-    section, old = _SECTION[lesson.kind], find_whole(document, replacing)
-    if old and (old.section == section or old.section not in SECTIONS):
-        document = document.replacing(old, item_markdown(lesson))
-    else:
-        document = (document.without(old) if old else document).with_item(section, item_markdown(lesson))
-    return with_line(with_line(document, GOTCHAS, lesson.gotcha), CAUSES, lesson.reason)
+    """Add a lesson under smb's heading for it. It takes a replaced item's place, if it fits there."""
+    section, old = section_of(lesson), find_whole(document, replacing)
+    if old and old.list_line is not None and not lesson.steps and _fits_under(old.section, section, document):
+        return document.replacing(old, item_markdown(lesson))
+    return (document.without(old) if old else document).with_item(section, item_markdown(lesson))
 
 
 def with_line(document: SkillDocument, section: str, text: str | None) -> SkillDocument:
@@ -52,7 +86,7 @@ def with_line(document: SkillDocument, section: str, text: str | None) -> SkillD
 
 
 def without_support(document: SkillDocument, text: str, evidence: Sequence[Evidence]) -> SkillDocument:
-    """Remove the gotcha and the reason that came with the item `text`, unless another item also brought them."""
+    """Remove the gotcha and any separate reason that came with the item `text`, unless another also brought them."""
     own = evidence_for(text, evidence)
     others = [record for record in evidence if record not in own and find_item(document.rules, record.text)]
     kept = {line for record in others for line in (record.text, record.gotcha, record.reason)}
@@ -62,8 +96,26 @@ def without_support(document: SkillDocument, text: str, evidence: Sequence[Evide
     return document
 
 
-def _step_text(step: Step) -> str:
-    text = step.text
-    if step.command and step.command not in text:
-        text = f"{text.rstrip('.:')}: {code(step.command)}"
-    return f"{text.rstrip('.')} (observed)." if step.observed else text
+def _fits_under(heading: str, section: str, document: SkillDocument) -> bool:
+    return heading == section or role_of(heading) in (None, PINNED) or not document.is_generated
+
+
+def _details(lesson: Lesson) -> list[str]:
+    steps = [f"{number}. {inline(step_text(step))}" for number, step in enumerate(lesson.steps, 1)]
+    if not lesson.template:
+        return steps
+    indent = " " * len(f"{len(steps)}. ") * bool(steps)  # within the last step
+    return [*steps, *(f"{indent}{line}" for line in fence(lesson.template).split("\n"))]
+
+
+def _continuing(text: str, lesson: Lesson) -> str:
+    """Without its capital, unless its first word may be a name."""
+    first = _CAPITALISED.match(text)
+    word = first[0].lower() if first else ""
+    is_typed = any(re.search(rf"\b{re.escape(word)}\b", source.quote) for source in lesson.sources)
+    is_common = word in stop_words() or word in VERBS or base_form(word) or is_typed
+    return word + text[len(word) :] if word and word != "i" and is_common else text
+
+
+def _sentence(text: str) -> str:
+    return text[0].upper() + text[1:] if text.partition(" ")[0] in stop_words() else text

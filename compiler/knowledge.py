@@ -10,15 +10,15 @@ from skillbank.bank.history import History
 from skillbank.bank.ledger import read_events, withdrawn
 from skillbank.bank.state import rejected_lessons
 from skillbank.bank.store import Store
-from skillbank.bank.stored_skill import LOCATIONS
+from skillbank.bank.stored_skill import ARCHIVE_FOLDER
 from skillbank.compiler.analysis import Analysis
 from skillbank.compiler.compare.likeness import likeness
 from skillbank.compiler.instructions import read_instructions
-from skillbank.core.change import skill_folder
-from skillbank.core.document import Item, SkillDocument
-from skillbank.core.evidence import EVIDENCE_FOLDER, Evidence, StoredSource, evidence_for
-from skillbank.core.files import SKILL_FILE
+from skillbank.core.document import SkillDocument
+from skillbank.core.evidence import Evidence, StoredSource, evidence_for
+from skillbank.core.files import SKILL_FILE, SKILLS_FOLDER
 from skillbank.core.lesson import Lesson, Source
+from skillbank.core.outline import Item
 from skillbank.core.rule_key import rule_key
 from skillbank.core.words import terms
 
@@ -86,7 +86,7 @@ class Knowledge:
         if records := evidence_for(item.text, self._evidence[0].get(skill, ())):
             times = (_moment(source.said or record.date, time.min) for record in records for source in record.sources)
             return max(filter(None, times), default=None)
-        commit = History(self.store).blame(f"{skill_folder(skill)}/{SKILL_FILE}", item.lines.start)
+        commit = History(self.store).blame(f"{self.store.skill_folder(skill)}/{SKILL_FILE}", item.lines.start)
         return commit.time if commit else None
 
     def _filed_under(self, source: Source, lesson: Lesson) -> list[str]:
@@ -121,7 +121,7 @@ class Knowledge:
     @cached_property
     def _evidence(self) -> list[dict[str, list[Evidence]]]:
         """By skill: the bank's, then the archive's."""
-        return [self.store.evidence(location) for location in LOCATIONS]
+        return [self.store.evidence(location) for location in (SKILLS_FOLDER, ARCHIVE_FOLDER)]
 
     @cached_property
     def _records(self) -> list[Evidence]:
@@ -140,7 +140,7 @@ class Knowledge:
     def _replaced(self) -> set[str]:
         """The keys of the items that were superseded, and have not come back."""
         superseded = {rule_key(record.supersedes) for record in self._records if record.supersedes}
-        learned = (skill for skill in self.skills.values() if superseded and EVIDENCE_FOLDER in skill.text)
+        learned = (skill for name, skill in self.skills.items() if superseded and self._evidence[0].get(name))
         return superseded - {rule_key(item.text) for skill in learned for item in skill.rules}
 
     @cached_property

@@ -14,7 +14,7 @@ from skillbank.compiler.drafters.local.drafter import LocalDrafter
 from skillbank.compiler.drafters.local.procedures.steps import UNSURE
 from skillbank.compiler.drafters.local.sentence_lessons import clause_to_lesson
 from skillbank.compiler.knowledge import Knowledge
-from skillbank.compiler.placement import Placement, Skipped, place
+from skillbank.compiler.placement import Placement, Skipped, moved, place
 from skillbank.compiler.render import Provenance, build_change
 from skillbank.compiler.transcripts.dialogue import Dialogue
 from skillbank.core.change import Change
@@ -74,8 +74,14 @@ class Planner:
         known = Knowledge(self.store, self.analysis, self.force)
         return [lesson for lesson in lessons if not known.why_settled(lesson)]
 
+    def oldest_first(self, lessons: Sequence[Lesson]) -> list[Lesson]:
+        return Knowledge(self.store, self.analysis, self.force).in_order(lessons)
+
     def place(self, lessons: Sequence[Lesson], choose: Choose) -> tuple[list[Placement], list[Skipped]]:
         return place(lessons, Knowledge(self.store, self.analysis, self.force), choose, self.name)
+
+    def moved(self, placement: Placement, skill: str) -> Placement:
+        return moved(placement, skill, Knowledge(self.store, self.analysis, self.force))
 
     def changes(self, placements: Sequence[Placement]) -> list[Change]:
         """One for each skill that the placements name."""
@@ -83,7 +89,7 @@ class Planner:
         changes: list[Change] = []
         for name in names:
             own = [placement for placement in placements if placement.skill == name]
-            change = build_change(name, own, self.store.skill(name), self._provenance)
+            change = build_change(self.store.skill_folder(name), own, self.store.skill(name), self._provenance)
             links = claude_link(self.store, name) if self._uses_claude_code else {}
             others = {} if changes else self._links_for_the_rest(names)
             changes.append(replace(change, after={**change.after, **links, **others}))

@@ -4,21 +4,19 @@ Only the same words, the person's plain withdrawal, a model's word or the person
 being added. Rules that merely look alike both stay, and are reported as a pair.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from skillbank.compiler.compare.likeness import Lookalikes
 from skillbank.compiler.compare.withdrawal import successors, withdraws
+from skillbank.compiler.homes import bears_on, home_of
 from skillbank.compiler.items import whole_text
 from skillbank.compiler.knowledge import Knowledge
-from skillbank.compiler.subjects.choose import GENERAL, SUBJECTS, subject_of
-from skillbank.compiler.text.entities import entities
-from skillbank.core.document import Item, SkillDocument
 from skillbank.core.lesson import Lesson
+from skillbank.core.outline import Item
 from skillbank.core.pair import Choose, Pair
 from skillbank.core.rule_key import rule_key
-from skillbank.core.words import terms
 
 _PAIRS_A_LESSON = 2
 
@@ -66,17 +64,28 @@ def place(
     placer, withdrawn = _Placer(known, choose), known.analysis.draft.withdrawn
     ordered = known.in_order([*withdrawn, *lessons])
     later = successors(ordered)
-    for lesson in ordered:
+    # A lesson that repeats another of this run must find that one placed.
+    texts = {rule_key(lesson.text) for lesson in lessons}
+    for lesson in sorted(ordered, key=lambda lesson: rule_key(lesson.repeats or "") in texts - {rule_key(lesson.text)}):
         if why := known.why_settled(lesson):
             placer.skipped.append(Skipped(lesson, why))
         elif lesson in later:
             placer.skipped.append(Skipped(lesson, f'your later "{later[lesson].text}" replaces it'))
         elif lesson not in withdrawn:
-            home = name or lesson.skill or _home(lesson, known.skills)
+            home = name or lesson.skill or home_of(lesson, known.skills)
             earlier = (old for old, new in later.items() if new is lesson and not known.why_settled(old))
             pairs = tuple(Pair(lesson.text, old.text, home, "replace", "words") for old in earlier)
             placer.add(Placement(known.unbanked(lesson), home, pairs=pairs), is_directed=bool(name or lesson.skill))
     return list(placer.placements.values()), placer.skipped
+
+
+def moved(placement: Placement, skill: str, known: Knowledge) -> Placement:
+    """A new lesson in the skill that the person chose, which may have its words already."""
+    document, whole = known.skills.get(skill), whole_text(placement.lesson)
+    rules = (KnownRule(skill, i.text, document.whole_text(i), i) for i in document.rules) if document else ()
+    same = next((rule for rule in rules if rule_key(rule.shown) == rule_key(whole)), None)
+    lesson = replace(placement.lesson, section=None)
+    return replace(placement, lesson=lesson, skill=skill, action="confirm" if same else "add", old=same)
 
 
 class _Placer:
@@ -143,7 +152,8 @@ class _Placer:
         if rule.is_instruction:
             self.skipped.append(Skipped(new.lesson, f"{rule.where} already says so"))
         elif earlier := self.placements.get(rule):
-            lesson = replace(earlier.lesson, sources=tuple(dict.fromkeys(earlier.lesson.sources + new.lesson.sources)))
+            sources = tuple(dict.fromkeys(earlier.lesson.sources + new.lesson.sources))
+            lesson = replace(earlier.lesson, sources=sources, reason=earlier.lesson.reason or new.lesson.reason)
             self.placements[rule] = replace(earlier, lesson=lesson, pairs=earlier.pairs + new.pairs)
         else:
             self.placements[rule] = replace(new, skill=rule.where, action="confirm", old=rule)
@@ -164,13 +174,17 @@ class _Placer:
         self._index(rule)
 
     def _index(self, rule: KnownRule) -> None:
-        self._by_key.setdefault(rule_key(rule.text), []).append(rule)
+        # A model may name a rule with its steps, or with its reason.
+        reason = rule.item.reason if rule.item else ""
+        for text in {rule.text, rule.whole, f"{rule.text.rstrip('.')}: {reason}", f"{rule.whole} (reason: {reason})"}:
+            rules = self._by_key.setdefault(rule_key(text), [])
+            rules += [rule] * (rule not in rules)
         self._lookalikes.add(rule.text, rule)
 
     def _skills_for(self, new: Placement) -> set[str]:
         """The skills whose rules the lesson can meet. Each is parsed only once a lesson needs it."""
         skills = self._known.skills
-        names = [name for name in skills if name == new.skill or _bears_on(new.lesson, name, skills[name])]
+        names = [name for name in skills if name == new.skill or bears_on(new.lesson, name, skills[name])]
         for name in (name for name in names if name not in self._indexed_skills):
             self._indexed_skills.add(name)
             for item in skills[name].rules:
@@ -180,34 +194,3 @@ class _Placer:
 
 def _with_pair(placement: Placement, pair: Pair) -> Placement:
     return replace(placement, pairs=(*placement.pairs, pair))
-
-
-def _bears_on(lesson: Lesson, name: str, skill: SkillDocument) -> bool:
-    """A step in somebody's skill for another job may read like the lesson, and is still not the same rule."""
-    if skill.is_restricted:
-        return False
-    if lesson.repeats or lesson.supersedes or skill.metadata.get("generated-by", "").startswith("smb/"):
-        return True
-    about = _about(name, skill)
-    shares_subject = subject_of(about).name in (subject_of(lesson.text).name, GENERAL)
-    return shares_subject or not terms(about).isdisjoint(terms(lesson.text))
-
-
-def _about(name: str, skill: SkillDocument) -> str:
-    return f"{name.replace('-', ' ')} {skill.description}"
-
-
-def _home(lesson: Lesson, skills: Mapping[str, SkillDocument]) -> str:
-    """A skill that the person named and that is about the same thing, else the skill of the lesson's subject."""
-    subject = subject_of(f"{lesson.text} {lesson.reason or ''}").name
-    words, named = terms(lesson.text), terms(" ".join(entities(lesson.text)))
-
-    def fit(name: str) -> int:
-        title, about = name.replace("-", " "), _about(name, skills[name])
-        shared = 2 * len(named & terms(about)) + len(words & terms(title)) + len(words & terms(about))
-        return shared if subject_of(about).name == subject else 0
-
-    best = max(
-        (name for name in skills if name not in SUBJECTS and not skills[name].is_restricted), key=fit, default=None
-    )
-    return best if best and fit(best) >= 2 else subject

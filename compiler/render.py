@@ -1,19 +1,26 @@
 """Turn the lessons placed in one skill into a `Change`."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from skillbank.bank.delta import with_next_version
 from skillbank.compiler.compare.likeness import match_reworded
-from skillbank.compiler.description import default_routing, lesson_entities, with_keywords
+from skillbank.compiler.description import (
+    covering,
+    default_routing,
+    lesson_entities,
+    only_repeats,
+    with_keywords,
+    without_stale_words,
+)
 from skillbank.compiler.drafters.base import Routing
-from skillbank.compiler.items import find_item, with_lesson, with_line, without_support
+from skillbank.compiler.handwritten import with_lesson_fitted, with_steps_fitted
+from skillbank.compiler.items import as_written, find_item, with_lesson, with_line, without_support
 from skillbank.compiler.placement import Placement
-from skillbank.compiler.text.entities import entities
-from skillbank.compiler.upkeep.editing import pruned
-from skillbank.core.change import Change, below, skill_folder, within
-from skillbank.core.document import ENTITIES, REFERENCES, WHEN, SkillDocument
+from skillbank.compiler.text.code import with_backticks
+from skillbank.compiler.upkeep.editing import is_generated, pruned
+from skillbank.core.change import Change, below, within
+from skillbank.core.document import SkillDocument
 from skillbank.core.evidence import (
     EVIDENCE_FOLDER,
     SCHEMA_FILE,
@@ -21,17 +28,19 @@ from skillbank.core.evidence import (
     StoredSource,
     digest_of,
     evidence_files,
-    read_evidence,
 )
 from skillbank.core.files import SKILL_FILE, File, Files
 from skillbank.core.lesson import Lesson
-from skillbank.core.markdown import code
 from skillbank.core.names import title_of
 from skillbank.core.rule_key import rule_key
 from skillbank.core.schemas import schema_text
+from skillbank.core.sections import REFERENCES, WHEN
 from skillbank.core.templating import render
-from skillbank.core.text import plural, squash
+from skillbank.core.text import plural
 
+_NAMES_A_LESSON = 2
+_ROOM_FOR_NAMES = 60
+"""Tokens. The rest of a description is kept for the items that would otherwise have no word in it."""
 _REFERENCES = f"[Evidence]({EVIDENCE_FOLDER}/) for each learned rule, and its [schema]({SCHEMA_FILE})."
 
 
@@ -56,32 +65,28 @@ class Provenance:
         return sorted({kind for s in lesson.sources for kind in self.triggers.get((s.transcript, s.turn), ())})
 
 
-def build_change(name: str, placements: Sequence[Placement], before: Files, run: Provenance) -> Change:
-    """`before` holds the skill's files, with paths from the repository's top."""
-    files = within(skill_folder(name), before)
-    old_evidence = read_evidence(files)
+def build_change(folder: str, placements: Sequence[Placement], before: Files, run: Provenance) -> Change:
+    """`before` holds the files of the skill in `folder`, with paths from the repository's top."""
+    name, files = folder.rpartition("/")[2], within(folder, before)
+    placements = [replace(placement, lesson=as_written(placement.lesson)) for placement in placements]
     taught = [placement.lesson for placement in placements if placement.action != "confirm"]
-    routing = run.routing.get(name) or default_routing(name, [placement.lesson for placement in placements])
+    drafted = run.routing.get(name)
+    routing = drafted or default_routing(name, [placement.lesson.text for placement in placements])
 
-    if is_new := SKILL_FILE not in files:
-        document = _new_document(name, routing, taught, run)
-    else:
-        document = SkillDocument.of(files[SKILL_FILE])
-    for placement in placements:
-        if placement.action == "replace" and placement.old:
-            document = without_support(document, placement.old.text, old_evidence)
-            document = with_lesson(document, placement.lesson, replacing=placement.old.whole)
-        elif placement.action == "add":
-            document = with_lesson(document, placement.lesson)
+    is_new = SKILL_FILE not in files
+    old = _new_document(name, routing, taught, run) if is_new else SkillDocument.among(files)
+    document, records = _with_placements(old, placements, run)
     # A description that a person wrote or edited is theirs.
-    generated = is_new or digest_of(document.description) in {record.description_digest for record in old_evidence}
+    generated = is_new or is_generated(document.description, files)
     if generated and taught:
-        document = _routed(document, run.routing.get(name), taught)
-    if EVIDENCE_FOLDER not in document.text:
+        if (current := without_stale_words(old, document)) != document.description:
+            document = document.with_field("description", value=current)
+        document = _described(document, drafted, taught)
+    if document.is_generated and EVIDENCE_FOLDER not in document.text:
         document = document.with_item(REFERENCES, _REFERENCES)
 
     digest = digest_of(document.description) if generated else None
-    records = [replace(_evidence(p, run), outcome=routing.outcome, description_digest=digest) for p in placements]
+    records = [replace(record, outcome=routing.outcome, description_digest=digest) for record in records]
     after = {
         SCHEMA_FILE: File(schema_text("evidence").encode()),
         **files,
@@ -95,13 +100,13 @@ def build_change(name: str, placements: Sequence[Placement], before: Files, run:
         ("Smb-Drafter", run.drafter),
     )
     reason = f"Learned from {plural(len(transcripts), 'conversation')}."
-    return with_next_version(Change(name, before, below(skill_folder(name), after), reason, trailers=trailers))
+    return with_next_version(Change(name, before, below(folder, after), reason, trailers=trailers))
 
 
 def edited(drafted: Change, data: bytes) -> Change:
     """The change with the person's own `SKILL.md`. Evidence follows a reworded item, and goes with a deleted one."""
-    change, folder = drafted.with_skill_file(data), skill_folder(drafted.name)
-    was, rules = SkillDocument.of(drafted.after[drafted.skill_file]).rules, SkillDocument.of(File(data)).rules
+    change, folder = drafted.with_skill_file(data), drafted.folder
+    was, rules = (SkillDocument.among(within(folder, each.after)).rules for each in (drafted, change))
     gone = [item.text for item in was if not find_item(rules, item.text)]
     come = [item.text for item in rules if not find_item(was, item.text)]
     wordings = match_reworded(gone, come)
@@ -133,33 +138,51 @@ def _new_document(name: str, routing: Routing, lessons: Sequence[Lesson], run: P
         "generated-by": f"smb/{run.drafter}",
     }
     metadata = {key: value for key, value in metadata.items() if value}
-    text = render("SKILL.md.j2", name=name, title=title_of(name), description=routing.description, metadata=metadata)
-    document = SkillDocument(text)
-    for line in routing.when:
-        document = with_line(document, WHEN, line)
-    return document
+    title = title_of(name, routing.description)
+    return SkillDocument(
+        render("SKILL.md.j2", name=name, title=title, description=routing.description, metadata=metadata)
+    )
 
 
-def _routed(document: SkillDocument, drafted: Routing | None, lessons: Sequence[Lesson]) -> SkillDocument:
-    """Bring the description, the memory type and the key entities into step with new lessons."""
-    if drafted:
-        description = drafted.description
-    else:
-        description = with_keywords(document.description, (e for lesson in lessons for e in lesson_entities(lesson)))
+def _with_placements(
+    document: SkillDocument, placements: Sequence[Placement], run: Provenance
+) -> tuple[SkillDocument, list[Evidence]]:
+    old_evidence, records = document.evidence(), list[Evidence]()
+    for placement in placements:
+        lesson, written = placement.lesson, [placement.lesson]
+        if placement.action == "replace" and placement.old:
+            document = without_support(document, placement.old.text, old_evidence)
+            document = with_lesson(document, lesson, replacing=placement.old.whole)
+        elif placement.action == "add" and document.is_generated:
+            document = with_lesson(document, lesson)
+        elif placement.action == "add":
+            document, written = with_steps_fitted(document, lesson) or (with_lesson_fitted(document, lesson), written)
+        records += [_evidence(replace(placement, lesson=each), run) for each in written]
+        document = replace(document, evidence=[*old_evidence, *records].copy)
+        if placement.action != "confirm" and lesson.gotcha and not find_item(document.items, lesson.gotcha):
+            trap = Lesson(lesson.gotcha, lesson.sources, lesson.confidence, "gotcha")
+            document = (with_lesson if document.is_generated else with_lesson_fitted)(document, trap)
+    return document, records
+
+
+def _described(document: SkillDocument, drafted: Routing | None, lessons: Sequence[Lesson]) -> SkillDocument:
+    """Bring the description and the memory type into step with the body."""
+    description = covering(document, drafted.description if drafted else None)
+    if not drafted:
+        names = (entity for lesson in lessons for entity in lesson_entities(lesson)[:_NAMES_A_LESSON])
+        description = with_keywords(description, names, _ROOM_FOR_NAMES)
     if description != document.description:
         document = document.with_field("description", value=description)
+    for line in drafted.when if drafted else ():
+        document = document if only_repeats(line, description) else with_line(document, WHEN, with_backticks(line))
     if document.metadata.get("memory-type") == "semantic" and any(lesson.kind != "fact" for lesson in lessons):
         document = document.with_field("metadata", "memory-type", value="procedural")
-    # Listing an entity adds something only if it ties several rules together and the description had no room for it.
-    for entity, count in Counter(e for item in document.rules for e in dict.fromkeys(entities(item.text))).items():
-        if count > 1 and squash(entity) not in squash(description) and not find_item(document.items, entity):
-            document = document.with_item(ENTITIES, code(entity))
     return document
 
 
 def _evidence(placement: Placement, run: Provenance) -> Evidence:
     lesson, confirms = placement.lesson, placement.action == "confirm"
-    old = placement.old.text if placement.old else None
+    old, held = (placement.old.text, placement.old.item) if placement.old else (None, None)
     return Evidence(
         text=old if confirms and old else lesson.text,
         kind=lesson.kind,
@@ -170,7 +193,7 @@ def _evidence(placement: Placement, run: Provenance) -> Evidence:
             for source in lesson.sources
         ),
         triggers=tuple(run.triggers_of(lesson)),
-        reason=None if confirms else lesson.reason,
+        reason=((held and held.reason) or None) if confirms else lesson.reason,
         gotcha=None if confirms else lesson.gotcha,
         entities=tuple(lesson_entities(lesson)),
         task=lesson.task if run.keep_quotes else None,

@@ -7,11 +7,15 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from skillbank.core.evidence import Evidence, evidence_files
-from skillbank.core.files import SKILL_FILE, SKILLS_FOLDER, File, Files
+from skillbank.core.files import CLAUDE_SKILLS_FOLDER, SKILL_FILE, SKILL_HOMES, SKILLS_FOLDER, File, Files
 
 
 def skill_folder(name: str) -> str:
     return f"{SKILLS_FOLDER}/{name}"
+
+
+def is_claude_link(path: str) -> bool:
+    return path.rpartition("/")[0] == CLAUDE_SKILLS_FOLDER
 
 
 def within(folder: str, files: Files) -> dict[str, File]:
@@ -39,8 +43,15 @@ class Change:
     trailers: tuple[tuple[str, str], ...] = ()
 
     @property
+    def folder(self) -> str:
+        """Of the skill that the change is about."""
+        files = (f"{home}/{self.name}/{SKILL_FILE}" for home in SKILL_HOMES)
+        held = (file.rpartition("/")[0] for file in files if file in self.before or file in self.after)
+        return next(held, skill_folder(self.name))
+
+    @property
     def skill_file(self) -> str:
-        return f"{skill_folder(self.name)}/{SKILL_FILE}"
+        return f"{self.folder}/{SKILL_FILE}"
 
     @property
     def action(self) -> Literal["create", "update", "remove"]:
@@ -54,15 +65,15 @@ class Change:
         return sorted(p for p in {*self.before, *self.after} if self.before.get(p) != self.after.get(p))
 
     @property
-    def skills(self) -> list[str]:
-        """The names of the skills that the change touches."""
-        prefix = f"{SKILLS_FOLDER}/"
-        return sorted({p.removeprefix(prefix).partition("/")[0] for p in self.paths if p.startswith(prefix)})
+    def folders(self) -> list[str]:
+        """Of the skills that the change touches."""
+        parts = (path.split("/") for path in self.paths)
+        return sorted({"/".join(own[:3]) for own in parts if own[3:] and "/".join(own[:2]) in SKILL_HOMES})
 
     @property
     def new_evidence(self) -> dict[str, Evidence]:
         """The records that the change adds to its skill, by their paths."""
-        folder = skill_folder(self.name)
+        folder = self.folder
         added = {path: file for path, file in self.after.items() if path not in self.before}
         return {f"{folder}/{path}": record for path, record in evidence_files(within(folder, added)).items()}
 
@@ -71,7 +82,7 @@ class Change:
 
     def with_skill_files(self, files: Files) -> "Change":
         """With these, by their paths within the skill, as all that its folder holds."""
-        folder = skill_folder(self.name)
+        folder = self.folder
         others = {path: file for path, file in self.after.items() if not path.startswith(f"{folder}/")}
         return replace(self, after=others | below(folder, files))
 

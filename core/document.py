@@ -2,67 +2,25 @@
 
 import json
 import re
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import yaml
-from markdown_it import MarkdownIt
 
-from skillbank.core.files import File
+from skillbank.core.evidence import Evidence, read_evidence
+from skillbank.core.files import SKILL_FILE, File, Files
 from skillbank.core.frontmatter import find_frontmatter
 from skillbank.core.markdown import plain
+from skillbank.core.outline import Item, Outline, content_end
+from skillbank.core.sections import PROCEDURE, SECTIONS, purpose_in, role_of
 from skillbank.core.text import one_line, squash
-
-PINNED = "Pinned"
-"""The rules that go into every conversation. Only a person puts one there."""
-OVERVIEW = "Overview"
-WHEN = "When to use this skill"
-PROCEDURE = "Procedure"
-FACTS = "Facts"
-TEMPLATE = "Output template"
-GOTCHAS = "Gotchas"
-ENTITIES = "Key entities"
-CAUSES = "Causal links"
-REFERENCES = "References"
-SECTIONS = (OVERVIEW, WHEN, PROCEDURE, FACTS, TEMPLATE, GOTCHAS, ENTITIES, CAUSES, REFERENCES)
-"""The sections that `smb` writes, in order."""
 
 # The C loader is ten times as quick, and deep nesting crashes it. This many characters cannot nest that deep.
 _SHALLOW = 2000
-_MARKER = re.compile(r"( *)(?:(\d+)([.)])|([-+*]))")
-_SUPPORTING = {squash(title) for title in (OVERVIEW, WHEN, ENTITIES, CAUSES, REFERENCES)}
-_GENERAL = {
-    squash(title) for title in (PINNED, *SECTIONS, "Rules", "Conventions", "Guidelines", "Instructions", "Steps")
-}
-
-
-@dataclass(frozen=True)
-class Item:
-    """An entry of a top-level list. `text` is its first paragraph; `lines` include what is nested in it."""
-
-    section: str
-    text: str
-    lines: range
-    is_general: bool = True
-    """False under a heading that may narrow or reverse it, which is any but the title and a few usual ones."""
-
-    @property
-    def is_rule(self) -> bool:
-        """Whether it tells the agent something, as opposed to routing, explaining or linking."""
-        return squash(self.section) not in _SUPPORTING
-
-
-@dataclass(frozen=True)
-class _Heading:
-    title: str
-    line: int
-    markup: str
-
-
-@cache
-def _block_parser() -> MarkdownIt:
-    return MarkdownIt("commonmark").disable("inline")
+_MARKER = re.compile(r"( *)(?:(\d+)([.)])|([-+*]))( {1,4}(?=\S))?")
 
 
 @dataclass(frozen=True)
@@ -70,11 +28,18 @@ class SkillDocument:
     """Any Markdown file will do: one without frontmatter, such as `AGENTS.md`, has items and no fields."""
 
     text: str
+    evidence: Callable[[], Sequence[Evidence]] = field(default=tuple, compare=False, repr=False)
+    """The skill's records, which tell a rule from its reason. They are read only if the items are."""
 
     @classmethod
-    def of(cls, file: File | None) -> "SkillDocument":
+    def of(cls, file: File | None, evidence: Callable[[], Sequence[Evidence]] = tuple) -> "SkillDocument":
         """Bytes that are not UTF-8 come back out of `data` as they were, for the validator to report."""
-        return cls(file.data.decode(errors="surrogateescape") if file else "")
+        return cls(file.data.decode(errors="surrogateescape") if file else "", evidence)
+
+    @classmethod
+    def among(cls, files: Files) -> "SkillDocument":
+        """`files` are a skill's, with paths from its folder."""
+        return cls.of(files.get(SKILL_FILE), lambda: read_evidence(files))
 
     @property
     def data(self) -> bytes:
@@ -90,6 +55,10 @@ class SkillDocument:
         except (yaml.YAMLError, UnicodeError, RecursionError):
             return {}
         return fields if isinstance(fields, dict) else {}
+
+    @property
+    def name(self) -> str:
+        return str(self.fields.get("name", ""))
 
     @property
     def description(self) -> str:
@@ -116,13 +85,18 @@ class SkillDocument:
         return self.label("sensitivity").lower() not in ("", "public", "internal")
 
     @property
+    def is_generated(self) -> bool:
+        """Whether `smb` started it. Any other skill keeps its author's shape."""
+        return self.metadata.get("generated-by", "").startswith("smb/")
+
+    @property
     def body(self) -> str:
         span = find_frontmatter(self.text)
         return self.text[span.body :] if span else self.text
 
     @property
     def items(self) -> list[Item]:
-        return self._outline[1]
+        return self._outline.items
 
     @property
     def rules(self) -> list[Item]:
@@ -131,54 +105,72 @@ class SkillDocument:
     @property
     def chapters(self) -> list[tuple[str, range]]:
         """The title and the lines of each `##` heading, with all that stands under it."""
-        tops = [heading for heading in self._outline[0] if heading.markup in ("#", "##")]
-        ends = [*(heading.line for heading in tops[1:]), len(self.lines)]
-        return [(h.title, range(h.line, end)) for h, end in zip(tops, ends, strict=False) if h.markup == "##"]
+        tops = [heading for heading in self._outline.headings if heading.markup in ("#", "##")]
+        spans = pairwise([*(heading.lines.start for heading in tops), len(self.lines)])
+        return [
+            (heading.title, range(*span)) for heading, span in zip(tops, spans, strict=True) if heading.markup == "##"
+        ]
 
     def section(self, title: str) -> list[Item]:
         return [item for item in self.items if squash(item.section) == squash(title)]
 
+    def siblings(self, item: Item) -> list[Item]:
+        """The items of its list, itself among them."""
+        return [own for own in self.items if own.list_line == item.list_line and own.section == item.section]
+
     def source(self, item: Item) -> str:
-        """The item's Markdown as `with_item` takes it: no marker, and nested lines unindented."""
+        """The item's Markdown as `with_item` takes it: no marker or heading, and nested lines unindented."""
         first, *rest = (line.rstrip("\r\n") for line in self.lines[item.lines.start : item.lines.stop])
+        if item.list_line is None:
+            return "\n".join(rest).strip("\n")
         text = _MARKER.sub("", first, count=1).lstrip()
         indent = re.compile(rf"^ {{0,{len(first) - len(text)}}}")
         return "\n".join([text, *(indent.sub("", line) for line in rest)])
 
     def whole_text(self, item: Item) -> str:
-        """The item with all that is nested in it, on one line."""
-        return plain(self.source(item))
+        """The item with its steps or whatever is nested in it, on one line, and without its reason."""
+        details = plain("".join(self.lines[item.details.start : item.details.stop]))
+        return f"{item.text} {details}".strip()
 
     def with_item(self, section: str, markdown: str) -> "SkillDocument":
         """Add an item at the end of a section's list. A missing section is made in its usual place."""
+        if purpose_in(section):
+            return self._with_section(section, f"{markdown}\n")
         if siblings := self.section(section):
-            last = siblings[-1].lines
-            return self._spliced(range(last.stop, last.stop), _list_item(self._marker(last, step=1), markdown))
-        item = _list_item("1." if section == PROCEDURE else "-", markdown)
-        headings = self._outline[0]
-        own = next((h for h in headings if squash(h.title) == squash(section)), None)
-        if own:
-            following = [h.line for h in headings if h.line > own.line]
-        else:
-            later = {squash(title) for title in SECTIONS[SECTIONS.index(section) if section in SECTIONS else -1 :]}
-            following = [h.line for h in headings if squash(h.title) in later]
-            item = f"## {section}\n{item}"
-        end = self._content_end(following[0] if following else len(self.lines))
-        gap_after = "\n" if following and end == following[0] else ""
-        return self._spliced(range(end, end), f"\n{item}{gap_after}")
+            return self.with_item_after(siblings[-1], markdown)
+        bullets = (self._marker(item) for item in self.items if item.list_line is not None and item.number is None)
+        item = _list_item("1. " if section == PROCEDURE else next(bullets, "- "), markdown)
+        headings = self._outline.headings
+        if own := next((heading for heading in headings if squash(heading.title) == squash(section)), None):
+            return self._with_block(item, [h.lines.start for h in headings if h.lines.start > own.lines.start])
+        return self._with_section(section, item)
+
+    def with_item_after(self, item: Item, markdown: str) -> "SkillDocument":
+        new = self._gap_in(item) + _list_item(self._marker(item, self._step_in(item)), markdown)
+        return self._renumbered(item, item.lines.stop, 1)._spliced(range(item.lines.stop, item.lines.stop), new)
+
+    def with_item_before(self, item: Item, markdown: str) -> "SkillDocument":
+        new = _list_item(self._marker(item), markdown) + self._gap_in(item)
+        return self._renumbered(item, item.lines.start, 1)._spliced(range(item.lines.start, item.lines.start), new)
 
     def replacing(self, item: Item, markdown: str) -> "SkillDocument":
-        return self._spliced(item.lines, _list_item(self._marker(item.lines, step=0), markdown))
+        if item.list_line is None:
+            return self._spliced(range(item.lines.start + 1, item.lines.stop), f"{markdown}\n")
+        return self._spliced(item.lines, _list_item(self._marker(item), markdown))
 
     def without(self, item: Item) -> "SkillDocument":
         """Remove an item, and its heading if nothing else stood under it."""
         start, stop = item.lines.start, item.lines.stop
-        starts = [heading.line for heading in self._outline[0]]
-        heading = max((line for line in starts if line < start), default=None)
+        starts = [heading.lines.start for heading in self._outline.headings]
+        heading = max((line for line in starts if line <= start), default=None)
         end = min((line for line in starts if line > start), default=len(self.lines))
-        if heading is not None and self._content_end(start) == heading + 1 and self._content_end(end) == stop:
-            start = self._content_end(heading)
-        return self._spliced(range(start, stop), "")
+        is_first = heading is not None and content_end(self.lines, start) <= heading + 1
+        if heading is not None and is_first and content_end(self.lines, end) == stop:
+            start = content_end(self.lines, heading)
+        elif self._gap_in(item):
+            following = [own.lines.start for own in self.siblings(item) if own.lines.start > start]
+            start, stop = (start, following[0]) if following else (content_end(self.lines, start), stop)
+        return self._renumbered(item, item.lines.stop, -1)._spliced(range(start, stop), "")
 
     def with_field(self, *keys: str, value: str) -> "SkillDocument":
         """Set a frontmatter value that exists, such as `("metadata", "version")`."""
@@ -190,47 +182,68 @@ class SkillDocument:
             node = {name.value: child for name, child in node.value}[key]
         start = span.start + node.start_mark.index
         old = self.text[start : span.start + node.end_mark.index].rstrip()  # a block scalar ends in a line break
-        return SkillDocument(self.text[:start] + yaml_string(value) + self.text[start + len(old) :])
+        return replace(self, text=self.text[:start] + yaml_string(value) + self.text[start + len(old) :])
 
     @cached_property
     def lines(self) -> list[str]:
         return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", self.text)
 
     @cached_property
-    def _outline(self) -> tuple[list[_Heading], list[Item]]:
+    def _outline(self) -> Outline:
         skipped = self.text.count("\n") - self.body.count("\n")
-        tokens = _block_parser().parse("\n" * skipped + self.body.removeprefix("\ufeff"))
-        headings, items = [], []
-        for index, token in enumerate(tokens):
-            if token.map and token.type == "heading_open" and token.level == 0:
-                headings.append(_Heading(tokens[index + 1].content, token.map[0], token.markup))
-            elif token.map and token.type == "list_item_open" and token.level == 1:
-                text = tokens[index + 2].content if tokens[index + 1].type == "paragraph_open" else ""
-                lines = range(token.map[0], self._content_end(token.map[1]))
-                heading = headings[-1] if headings else _Heading("", 0, "#")
-                is_title = len(headings) <= 1 and heading.markup == "#"
-                items.append(Item(heading.title, plain(text), lines, is_title or squash(heading.title) in _GENERAL))
-        return headings, items
+        return Outline("\n" * skipped + self.body.removeprefix("\ufeff"), self.lines, self.evidence())
 
-    def _content_end(self, line: int) -> int:
-        """`line`, moved up past the blank lines before it."""
-        while line and not self.lines[line - 1].strip():
-            line -= 1
-        return line
+    def _with_section(self, title: str, content: str) -> "SkillDocument":
+        """Its heading is written as the first one below the title is."""
+        headings = self._outline.headings
+        model = next((h for h in headings[1:] if "#" in h.markup), headings[0] if headings else None)
+        markup = model.markup if model and model is not headings[0] else "##"
+        is_spaced = model and not self.is_generated and not "".join(self.lines[model.lines.stop :][:1]).strip()
+        role = role_of(title)
+        later = SECTIONS[SECTIONS.index(role) + 1 :] if role in SECTIONS else SECTIONS[-1:]
+        later = later if self.is_generated else SECTIONS[-1:]  # An author's sections stay together.
+        following = [h.lines.start for h in headings if role_of(h.title) in later and h.markup == markup]
+        return self._with_block(f"{markup} {title}\n" + "\n" * bool(is_spaced) + content, following)
 
-    def _marker(self, lines: range, step: int) -> str:
-        """The list marker of the item on `lines`, counted on by `step`."""
-        marker = _MARKER.search(self.lines[lines.start])
-        if marker is None or marker[4]:
-            return marker[0] if marker else "-"
-        return f"{marker[1]}{int(marker[2]) + step}{marker[3]}"
+    def _with_block(self, block: str, following: Sequence[int]) -> "SkillDocument":
+        """Before the first of the `following` lines, or else at the end."""
+        end = content_end(self.lines, following[0] if following else len(self.lines))
+        gap_after = "\n" if following and end == following[0] else ""
+        return self._spliced(range(end, end), f"\n{block}{gap_after}")
+
+    def _marker(self, item: Item, step: int = 0) -> str:
+        """The item's list marker with the space after it, counted on by `step`."""
+        marker = _MARKER.search(self.lines[item.lines.start])
+        if marker is None:
+            return "- "
+        return marker[1] + (marker[4] or f"{int(marker[2]) + step}{marker[3]}") + (marker[5] or " ")
+
+    def _gap_in(self, item: Item) -> str:
+        """A blank line, if the item's list has one after each entry."""
+        gaps = [one.lines.stop < other.lines.start for one, other in pairwise(self.siblings(item))]
+        return "\n" if gaps and all(gaps) else ""
+
+    def _step_in(self, item: Item) -> int:
+        """0 in a list of bullets, or one that numbers every entry alike."""
+        numbers = [own.number for own in self.siblings(item)]
+        return int(item.number is not None and (len(numbers) == 1 or len(set(numbers)) > 1))
+
+    def _renumbered(self, item: Item, first_line: int, step: int) -> "SkillDocument":
+        """With the entries of the item's list counted on by `step`, from a line on."""
+        lines = list(self.lines)
+        for own in (own for own in self.siblings(item) if own.lines.start >= first_line) if self._step_in(item) else ():
+            old, new = str(own.number), str(max(0, (own.number or 0) + step))
+            lines[own.lines.start] = lines[own.lines.start].replace(old, new, 1)
+            for line in (line for line in own.lines[1:] if lines[line].strip()):
+                lines[line] = " " * (len(new) - len(old)) + lines[line]
+        return replace(self, text="".join(lines))
 
     def _spliced(self, lines: range, new: str) -> "SkillDocument":
         newline = "\r\n" if self.lines and self.lines[0].endswith("\r\n") else "\n"
         head, tail = "".join(self.lines[: lines.start]), "".join(self.lines[lines.stop :])
         if new and head and not head.endswith(("\n", "\r")):
             head += newline
-        return SkillDocument(head + new.replace("\n", newline) + tail)
+        return replace(self, text=head + new.replace("\n", newline) + tail)
 
 
 def yaml_string(value: str) -> str:
@@ -241,5 +254,5 @@ def yaml_string(value: str) -> str:
 
 def _list_item(marker: str, markdown: str) -> str:
     first, *rest = markdown.split("\n")
-    indent = " " * (len(marker) + 1)
-    return "".join([f"{marker} {first}\n", *(f"{indent}{line}\n" if line else "\n" for line in rest)])
+    indent = " " * len(marker)
+    return "".join([f"{marker}{first}\n", *(f"{indent}{line}\n" if line else "\n" for line in rest)])

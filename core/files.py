@@ -6,6 +6,8 @@ from enum import IntEnum
 
 SKILLS_FOLDER = ".agents/skills"
 CLAUDE_SKILLS_FOLDER = ".claude/skills"
+SKILL_HOMES = (SKILLS_FOLDER, CLAUDE_SKILLS_FOLDER, ".github/skills")
+"""Where a project's skills stand. New ones go into the first, and the others are updated where they are."""
 SKILL_FILE = "SKILL.md"
 
 

@@ -40,10 +40,10 @@ class Lesson:
     confidence: float
     kind: Kind = "rule"
     reason: str | None = None
-    """Why, as one sentence: a causal link."""
+    """Why. It stands on the rule's line."""
     steps: tuple[Step, ...] = ()
     gotcha: str | None = None
-    """The way that failed."""
+    """A trap on the way: its symptom, and what to do."""
     template: str | None = None
     """A format that the person dictated."""
     task: str | None = None
@@ -55,6 +55,8 @@ class Lesson:
 
     # Where a model thinks that the lesson belongs. Placement checks these against the bank.
     skill: str | None = None
+    section: str | None = None
+    """One of the author's headings, in a hand-written skill."""
     repeats: str | None = None
     supersedes: str | None = None
 

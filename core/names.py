@@ -28,6 +28,8 @@ def require_skill_name(name: str) -> str:
     return name
 
 
-def title_of(name: str) -> str:
-    words = [word.upper() if word in ("api", "ui", "ci", "cli", "sql") else word for word in name.split("-")]
-    return " ".join([words[0][:1].upper() + words[0][1:], *words[1:]])
+def title_of(name: str, context: str = "") -> str:
+    """A word that `context` spells with inner capitals, such as MCP or TypeScript, keeps them."""
+    spelled = {word.lower(): word for word in re.findall(r"\b[A-Za-z]+[A-Z]\w*", f"{context} API UI CI CLI SQL")}
+    first, *rest = (spelled.get(word, word) for word in name.split("-"))
+    return " ".join([first[:1].upper() + first[1:] if first.islower() else first, *rest])

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from skillbank.core.document import CAUSES, SkillDocument
+from skillbank.core.document import SkillDocument
 from skillbank.core.evidence import Evidence
 from skillbank.core.rule_key import rule_key
+from skillbank.core.sections import CAUSES
 from skillbank.core.sentences import split_sentences
 from skillbank.core.text import one_line
 
@@ -22,11 +23,16 @@ def abstract(document: SkillDocument) -> str:
     return next(iter(split_sentences(one_line(document.description))), "")
 
 
+def causes_in(document: SkillDocument) -> list[str]:
+    """The reasons on the rules' lines, and those that belong to no one rule."""
+    return [*(item.reason for item in document.rules if item.reason), *(i.text for i in document.section(CAUSES))]
+
+
 def trace(name: str, document: SkillDocument, evidence: Sequence[Evidence]) -> list[Level]:
     superseded = {rule_key(record.supersedes or "") for record in evidence} - {rule_key(i.text) for i in document.rules}
     current = [record for record in evidence if rule_key(record.text) not in superseded]
     quotes = [source.quote for record in current for source in record.sources]
-    outcomes = [*(record.outcome for record in current[-1:]), *(item.text for item in document.section(CAUSES))]
+    outcomes = [*(record.outcome for record in current[-1:]), *causes_in(document)]
     tags = [document.metadata.get("domain", name), *(entity for record in current for entity in record.entities)]
     levels: dict[str, Sequence[str | None]] = {
         "observation": quotes,

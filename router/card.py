@@ -23,7 +23,7 @@ class Card:
     tags: Sequence[str] = ()
     entities: Sequence[str] = ()
     causes: Sequence[str] = ()
-    """The entities that its causal links name."""
+    """The entities that its reasons and causal links name."""
     replaced: Sequence[str] = ()
     """Digests of the older rules that its rules replaced."""
     rules: Sequence[str] = ()

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from skillbank.bank.ledger import NEUTRAL
 from skillbank.bank.notes import Note
-from skillbank.core.files import SKILLS_FOLDER
 from skillbank.core.text import one_line, plural
 from skillbank.router.card import NOTES, Card, handle
 from skillbank.router.index import Index
@@ -76,7 +75,7 @@ class Library:
         return self._index.body(self._id(card))
 
     def folder(self, card: Card) -> Path:
-        return self.sources.tops[card.bank] / SKILLS_FOLDER / card.name
+        return self.sources.folder(card.bank, card.name)
 
     def utility(self, card: Card) -> float:
         return self.priors.utilities.get(card.name, NEUTRAL)

@@ -5,14 +5,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from skillbank.core.document import CAUSES, ENTITIES, PINNED, Item, SkillDocument
+from skillbank.core.document import SkillDocument
 from skillbank.core.evidence import EVIDENCE_FOLDER, digest_of, read_evidence
 from skillbank.core.fences import fenced_blocks
 from skillbank.core.files import SKILL_FILE, File
+from skillbank.core.outline import Item
 from skillbank.core.rule_key import rule_key
+from skillbank.core.sections import CAUSES, ENTITIES, PINNED
 from skillbank.core.text import one_line, shorten, squash
 from skillbank.core.tokens import estimate_tokens
-from skillbank.core.trace import abstract
+from skillbank.core.trace import abstract, causes_in
 from skillbank.router.card import Card, handle
 
 _LARGEST_SKILL = 1_000_000
@@ -22,12 +24,14 @@ _DESCRIPTION, _ABSTRACT, _BODY_FOR_ENTITIES, _MOST_ENTITIES = 1024, 320, 4000, 4
 
 def read_skill(bank: str, folder: Path, entities: Callable[[str], list[str]]) -> tuple[Card, str]:
     """The card and the body. `entities` finds the things that a text names."""
-    with (folder / SKILL_FILE).open("rb") as file:
-        document = SkillDocument(file.read(_LARGEST_SKILL).decode(errors="replace").replace("\r\n", "\n"))
     paths = folder.glob(f"{EVIDENCE_FOLDER}/*.json")
     evidence = read_evidence({f"{EVIDENCE_FOLDER}/{path.name}": File(path.read_bytes()) for path in paths})
+    with (folder / SKILL_FILE).open("rb") as file:
+        text = file.read(_LARGEST_SKILL).decode(errors="replace").replace("\r\n", "\n")
+    document = SkillDocument(text, lambda: evidence)
     description = shorten(one_line(document.description), _DESCRIPTION)
-    causes = entities("\n".join(item.text for item in _section(document, CAUSES)))
+    has_causes = any(record.reason for record in evidence) or _section(document, CAUSES)
+    causes = entities("\n".join(causes_in(document))) if has_causes else []
     said = squash(document.body) if evidence else ""
     named = [
         *(item.text.strip("`") for item in _section(document, ENTITIES)),

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +11,7 @@ from stat import S_ISREG
 from skillbank.bank.notes import Note
 from skillbank.core.evidence import EVIDENCE_FOLDER
 from skillbank.core.files import SKILL_FILE, SKILLS_FOLDER
+from skillbank.core.places import skill_home, skills_elsewhere
 from skillbank.router.card import NOTES, Card
 from skillbank.router.index import Index
 
@@ -33,7 +34,7 @@ class Sources:
         """The file holds only the names of the restricted bank. With clearance the rest goes into a copy in memory."""
         stamps = {f"{NOTES}/{note.id}": note.text for note in self.notes}
         for bank, top in self.tops.items():
-            stamps |= {f"{bank}/{name}": stamp for name, stamp in _stamps(top / SKILLS_FOLDER)}
+            stamps |= {f"{bank}/{name}": stamp for name, stamp in _stamps(_folders(bank, top))}
         name_only = dict.fromkeys((key for key in stamps if key.startswith("restricted/")), _NAME_ONLY)
         index = Index(path)
         index.refresh(stamps | name_only, self._read)
@@ -41,6 +42,10 @@ class Sources:
             index = index.in_memory()
             index.refresh(stamps, self._read)
         return index
+
+    def folder(self, bank: str, name: str) -> Path:
+        top = self.tops[bank]
+        return top / (skill_home(top, name) if bank == "project" else SKILLS_FOLDER) / name
 
     def _read(self, key: str, stamp: str) -> tuple[Card, str]:
         bank, _, name = key.partition("/")
@@ -51,20 +56,28 @@ class Sources:
         from skillbank.router.reading import read_skill
 
         try:
-            return read_skill(bank, self.tops[bank] / SKILLS_FOLDER / name, self.entities)
+            return read_skill(bank, self.folder(bank, name), self.entities)
         except OSError:
             return Card(bank, name, sensitivity=None), ""
 
 
-def _stamps(location: Path) -> Iterator[tuple[str, str]]:
+def _folders(bank: str, top: Path) -> Iterator[tuple[str, str]]:
+    """The name and the path of each. A project's skill that stands elsewhere joins with its first lesson."""
+    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(top / SKILLS_FOLDER) as entries:
+        yield from ((entry.name, entry.path) for entry in entries)
+    for name, folder in skills_elsewhere(top).items() if bank == "project" else ():
+        if (top / folder / EVIDENCE_FOLDER).is_dir():
+            yield name, str(top / folder)
+
+
+def _stamps(folders: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
     now = time.time_ns()
-    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(location) as entries:
-        for entry in entries:
-            if entry.name.isprintable() and (file := _stat(f"{entry.path}/{SKILL_FILE}")) and S_ISREG(file.st_mode):
-                evidence = _stat(f"{entry.path}/{EVIDENCE_FOLDER}")  # its files are added and removed, never changed
-                unsettled = now if abs(now - file.st_ctime_ns) < _CLOCK_TICK else ""
-                times = f"{file.st_mtime_ns} {file.st_ctime_ns} {evidence.st_mtime_ns if evidence else ''}"
-                yield entry.name, f"{file.st_size} {times} {unsettled}"
+    for name, path in folders:
+        if name.isprintable() and (file := _stat(f"{path}/{SKILL_FILE}")) and S_ISREG(file.st_mode):
+            evidence = _stat(f"{path}/{EVIDENCE_FOLDER}")  # its files are added and removed, never changed
+            unsettled = now if abs(now - file.st_ctime_ns) < _CLOCK_TICK else ""
+            times = f"{file.st_mtime_ns} {file.st_ctime_ns} {evidence.st_mtime_ns if evidence else ''}"
+            yield name, f"{file.st_size} {times} {unsettled}"
 
 
 def _stat(path: str) -> os.stat_result | None:

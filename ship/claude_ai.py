@@ -13,7 +13,7 @@ _SPEC_KEYS = ("name", "description", "license", "compatibility", "metadata", "al
 
 def uploadable(files: Files) -> tuple[Files, list[str]]:
     """The skill with each agent's own keys moved under `metadata`, and those keys."""
-    document = SkillDocument.of(files[SKILL_FILE])
+    document = SkillDocument.among(files)
     fields = {key: value for key, value in document.fields.items() if key in _SPEC_KEYS}
     moved = {key: value for key, value in document.fields.items() if key not in _SPEC_KEYS}
     if isinstance(tools := fields.get("allowed-tools"), list):

@@ -125,7 +125,7 @@ def _named(source: Source, notes: list[str]) -> dict[str, Files]:
     skills: dict[str, Files] = {}
     for folder in sorted(source.skills, key=lambda folder: (SKILLS_FOLDER not in folder, folder.count("/"), folder)):
         files = source.skills[folder]
-        name = SkillDocument.of(files.get(SKILL_FILE)).fields.get("name")
+        name = SkillDocument.among(files).fields.get("name")
         if not (isinstance(name, str) and re.fullmatch(rf"\w[\w-]{{0,{NAME_LENGTH - 1}}}", name)):
             name = slug(PurePosixPath(folder).name or source.origin) or "unnamed"
         if skills.setdefault(name, files) != files:
@@ -138,7 +138,7 @@ def _other_name(name: str) -> str:
 
 
 def _renamed(name: str, files: Files) -> tuple[str, Files]:
-    document = SkillDocument.of(files.get(SKILL_FILE))
+    document = SkillDocument.among(files)
     if "name" in document.fields:
         data = document.with_field("name", value=_other_name(name)).data
         files = {**files, SKILL_FILE: replace(files[SKILL_FILE], data=data)}

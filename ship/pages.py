@@ -9,7 +9,7 @@ from skillbank.bank.ledger import NEUTRAL
 from skillbank.bank.setup.steps import WORKFLOW, recorded_origin
 from skillbank.core.document import SkillDocument
 from skillbank.core.evidence import Evidence, read_evidence
-from skillbank.core.files import SKILL_FILE, File, Files, Mode
+from skillbank.core.files import File, Files, Mode
 from skillbank.core.markdown import inline
 from skillbank.core.templating import render
 from skillbank.core.text import plural, shorten
@@ -83,7 +83,7 @@ def pages(
 
 
 def _facts(name: str, files: Files, cases: Sequence[Json], utility: float | None) -> _Facts:
-    document = SkillDocument.of(files[SKILL_FILE])
+    document = SkillDocument.among(files)
     return _Facts(
         name,
         document.description,

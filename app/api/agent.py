@@ -85,7 +85,9 @@ class _Asker(Reviewer):
             return "skip"
         change = review.change
         opening = f"An agent ({self._agent.name}) proposes a change to {change.name}."
-        heading = "\n".join([opening, change.reason, *self._remarks, *proposal.notes, *map(str, proposal.pairs)])
+        learned = (f'- {each.lesson.text} You said: "{each.lesson.sources[0].quote}"' for each in proposal.placements)
+        told = [*self._remarks, *learned, *proposal.notes, *map(str, proposal.pairs)]
+        heading = "\n".join([opening, change.reason, *told])
         answer = self._agent.ask(printable(f"{heading}\n\n{change.diff()}\n{_findings(review)}"))
         self._answers[change.name] = answer
         return "skip" if answer is None else "yes" if answer else "no"

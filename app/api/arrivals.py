@@ -27,7 +27,7 @@ class Arrivals:
     def meet(self, change: Change, choose: Choose) -> tuple[Change, list[Pair]]:
         """The change that brings in a skill, with the person's choices carried out."""
         folder = skill_folder(change.name)
-        found = list(meetings(rules_in(folder, SkillDocument.of(change.after.get(change.skill_file))), self._index))
+        found = list(meetings(rules_in(folder, SkillDocument.among(within(folder, change.after))), self._index))
         arrived, met = within(folder, change.after), {old.folder: self._own[old.folder] for _, old in found}
         before = {folder: arrived, **{path: skill.files for path, skill in met.items()}}
         after, pairs = settle(before, found, choose, move_evidence=False, fixed=self._altered)

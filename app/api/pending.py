@@ -9,18 +9,19 @@ from dataclasses import dataclass, field
 
 from skillbank.api.compile.session import CompileSession
 from skillbank.api.proposal import Proposal, put
-from skillbank.api.shapes import Json, change_json
+from skillbank.api.shapes import Json, change_json, lessons_json
 from skillbank.api.skill_lookup import Banks
 from skillbank.bank.door import submit
 from skillbank.bank.ledger import LEDGER_FOLDER
 from skillbank.bank.review import Review
 from skillbank.bank.stored_skill import ARCHIVE_FOLDER
+from skillbank.core.change import is_claude_link
 from skillbank.core.errors import InputError
-from skillbank.core.files import CLAUDE_SKILLS_FOLDER, File
+from skillbank.core.files import File
 from skillbank.core.schemas import schema_text
 from skillbank.ship.importing import ORIGINS_FOLDER
 
-_RECORDS = (ARCHIVE_FOLDER, LEDGER_FOLDER, ORIGINS_FOLDER, CLAUDE_SKILLS_FOLDER)
+_RECORDS = (ARCHIVE_FOLDER, LEDGER_FOLDER, ORIGINS_FOLDER)
 
 
 @dataclass(frozen=True)
@@ -104,16 +105,15 @@ def _review_json(review: Review, pending: _Pending) -> Json:
 
     def is_bookkeeping(path: str) -> bool:
         gone = path not in change.after and path != change.skill_file
-        return gone or path in evidence or change.after.get(path) == schema or path.startswith(_RECORDS)
+        is_record = path in evidence or path.startswith(_RECORDS) or is_claude_link(path)
+        return gone or is_record or change.after.get(path) == schema
 
     return {
         **{key: summary[key] for key in ("name", "action", "findings", "blocked")},
         "reason": change.reason,
         "notes": pending.proposal.notes,
         "files": [{"path": p, "diff": change.diff(p), "bookkeeping": is_bookkeeping(p)} for p in change.paths],
-        "evidence": [
-            {"text": record.text, "task": record.task, "sources": [vars(source) for source in record.sources]}
-            for record in evidence.values()
-        ],
+        "evidence": lessons_json(change),
+        "movable": pending.proposal.movable,
         "text": change.after[change.skill_file].data.decode(errors="replace") if pending.session else None,
     }

@@ -28,6 +28,11 @@ class Proposal:
     unedited: Change | None = None
     """The change as it was compiled, once the person has edited it."""
 
+    @property
+    def movable(self) -> list[str]:
+        """The texts of the lessons that could as well go into another skill."""
+        return [] if self.unedited else [each.lesson.text for each in self.placements if each.action == "add"]
+
 
 def put(proposal: Proposal, decide: Decide, *, dry_run: bool = False) -> Outcome:
     """Take it through the door. A lesson whose evidence it deletes counts as rejected from then on."""

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from skillbank.api.compile.session import Result
     from skillbank.bank.review import Outcome, Review
     from skillbank.compiler.analysis import AnalysedConversation, Analysis
+    from skillbank.core.change import Change
     from skillbank.core.pair import Pair
 
 Json = dict[str, Any]
@@ -40,6 +41,24 @@ def change_json(review: "Review", commit: str | None = None) -> Json:
         "blocked": review.blocked,
         "commit": commit,
     }
+
+
+def lessons_json(change: "Change") -> list[Json]:
+    """Each record that the change stores, with its `effect` on the skill: new, revised, or said again."""
+    from skillbank.core.change import within
+    from skillbank.core.document import SkillDocument
+    from skillbank.core.rule_key import rule_key
+
+    held = {rule_key(item.text) for item in SkillDocument.among(within(change.folder, change.before)).rules}
+    return [
+        {
+            "text": record.text,
+            "effect": "revised" if record.supersedes else "again" if rule_key(record.text) in held else "new",
+            "task": record.task,
+            "sources": [vars(source) for source in record.sources],
+        }
+        for record in change.new_evidence.values()
+    ]
 
 
 def outcome_json(outcome: "Outcome") -> Json:

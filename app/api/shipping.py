@@ -7,7 +7,7 @@ from pathlib import Path
 from skillbank.api.compile.drafting import skills_for_model
 from skillbank.api.shapes import Json
 from skillbank.bank.store import Store
-from skillbank.core.change import skill_folder, within
+from skillbank.core.change import within
 from skillbank.core.errors import InputError
 from skillbank.core.files import File
 from skillbank.core.redaction import redact
@@ -67,7 +67,7 @@ def evaluate_skills(
         raise InputError("There is no skill to measure. Make one with `smb compile`.")
     output, grader = output or store.repository.state_dir / "evals", _asking(judge) if judge else None
     for name in dict.fromkeys(names or allowed):
-        files = within(skill_folder(name), store.skill(name))
+        files = within(store.skill_folder(name), store.skill(name))
         files[runner.EVALS_FILE] = json_file(eval_cases(name, files))
         content = {path: file.data for path, file in files.items()}
         with _as_input_errors():

@@ -13,7 +13,7 @@ from skillbank.bank.stored_skill import ARCHIVE_FOLDER, LOCATIONS, StoredSkill, 
 from skillbank.core.change import Change
 from skillbank.core.document import SkillDocument
 from skillbank.core.errors import InputError
-from skillbank.core.files import SKILL_FILE, SKILLS_FOLDER
+from skillbank.core.files import SKILL_FILE, SKILL_HOMES, SKILLS_FOLDER
 from skillbank.router.reading import scope_card
 
 
@@ -52,7 +52,7 @@ class Banks:
                 return reason
         return None
 
-    def locate(self, name: str, locations: Sequence[str] = (SKILLS_FOLDER,)) -> StoredSkill:
+    def locate(self, name: str, locations: Sequence[str] = SKILL_HOMES) -> StoredSkill:
         """The nearest skill of this name. It has not passed the gate, so nothing of it may be shown."""
         places = [StoredSkill(store, name, location) for location in LOCATIONS for store in self.stores.values()]
         if found := next((place for place in places if place.location in locations and place.exists), None):
@@ -72,7 +72,7 @@ class Banks:
             raise InputError(f"There is no skill named {name!r} in {ARCHIVE_FOLDER}.")
         raise InputError(f"There is no skill named {name!r}. `smb list` shows the names.")
 
-    def skill(self, name: str, locations: Sequence[str] = (SKILLS_FOLDER,)) -> StoredSkill:
+    def skill(self, name: str, locations: Sequence[str] = SKILL_HOMES) -> StoredSkill:
         """As `locate`, for a skill whose content will be shown."""
         skill = self.locate(name, locations)
         self.require_allowed(skill.store, name, skill.document)
@@ -86,7 +86,7 @@ class Banks:
         """The skills of the project or, outside one, of the global bank."""
         return [skill for skill in self.skills() if skill.store is next(iter(self.stores.values()))]
 
-    def skills(self, name: str | None = None, locations: Sequence[str] = (SKILLS_FOLDER,)) -> list[StoredSkill]:
+    def skills(self, name: str | None = None, locations: Sequence[str] = SKILL_HOMES) -> list[StoredSkill]:
         """The named skill, or all that the gate lets through."""
         if name is not None:
             return [self.skill(name, locations)]

@@ -11,7 +11,7 @@ from skillbank.api.compile import inbox
 from skillbank.api.compile.draft_json import draft_json, drafted_by, model_for
 from skillbank.api.compile.inputs import read_uploads
 from skillbank.api.compile.mining import Miner, backlog, open_backlog
-from skillbank.api.compile.session import CompileSession
+from skillbank.api.compile.session import CompileSession, Move
 from skillbank.api.govern import actions, overview, provenance, stats
 from skillbank.api.importing import propose_import
 from skillbank.api.pending import PendingChanges, saved_like
@@ -94,13 +94,19 @@ class Calls:
         local = self._draft(draft)
         return self._open(drafted_by(local.model, local.session), local.warnings)
 
-    def plan(self, draft: str, ticked: list[int], choices: Choices = None) -> Json:
+    def plan(self, draft: str, ticked: list[int], choices: Choices = None, moves: dict[str, str] | None = None) -> Json:
+        """`moves` give the skill that the person chose for a lesson, by the lesson's text."""
         session = self._draft(draft).session
         listed = enumerate([*session.lessons, *session.candidates])
-        plan = session.plan({each: each if number in ticked else None for number, each in listed}, _chosen(choices))
+        ticks = {each: each if number in ticked else None for number, each in listed}
+        plan = session.plan(ticks, _chosen(choices), [Move(*move) for move in (moves or {}).items()])
         changes = [{"name": name, "withheld": reason} for name, reason in plan.withheld.items()]
         changes += self._pending.show_compiled(session, plan.proposals)
-        return {"changes": changes, "notes": list(map(str, plan.skipped)), "pairs": _pairs_json(plan.pairs)}
+        notes = list(map(str, plan.skipped))
+        return {"changes": changes, "notes": notes, "pairs": _pairs_json(plan.pairs), "skills": session.skill_names}
+
+    def check_move(self, draft: str, lesson: str, skill: str) -> None:
+        self._draft(draft).session.check_move(Move(lesson, skill))
 
     def dismiss(self, draft: str) -> None:
         self._draft(draft).session.dismiss()

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from importlib.metadata import distribution
 from urllib.parse import urlsplit
@@ -13,16 +14,33 @@ from skillbank.bank.setup.agents import agent_hooks
 from skillbank.bank.setup.hook import git_hook
 from skillbank.bank.setup.plan import FileEdit, Note, Project, Step
 from skillbank.core.errors import InputError
+from skillbank.core.evidence import EVIDENCE_FOLDER, SCHEMA_FILE
 from skillbank.core.files import SKILL_FILE, SKILLS_FOLDER, File
 from skillbank.core.templating import render
 from skillbank.validator.policy import Policy
 
 WORKFLOW = ".github/workflows/skills.yml"
+_GENERATED = (f".*/skills/*/{EVIDENCE_FOLDER}/*.json", f"{SKILLS_FOLDER}/*/{SCHEMA_FILE}")
 
 
 def bank_folder(project: Project) -> Iterator[FileEdit]:
     if not os.path.lexists(project.root / SKILLS_FOLDER):
         yield FileEdit(project.root / SKILLS_FOLDER / ".gitkeep", File(b""), "the folder for skills")
+
+
+def generated_marks(project: Project) -> Iterator[FileEdit | Note]:
+    """GitHub and GitLab fold a generated file in a pull request."""
+    path = project.root / ".gitattributes"
+    if path.is_symlink() or path.is_dir():
+        yield Note(".gitattributes is no plain file, so evidence is not marked as generated.")
+        return
+    old = path.read_bytes() if path.exists() else b""
+    newline = b"\r\n" if b"\r\n" in old else b"\n"
+    marked = {line.split()[0] for line in old.removeprefix(BOM_UTF8).splitlines() if b"linguist-generated" in line}
+    if missing := [pattern.encode() for pattern in _GENERATED if pattern.encode() not in marked]:
+        lines = (pattern + b" linguist-generated=true gitlab-generated=true" + newline for pattern in missing)
+        data = old + newline * (old[-1:] not in b"\n") + b"".join(lines)
+        yield FileEdit(path, File(data), "folds evidence in a pull request", shows_diff=bool(old))
 
 
 def workflow(project: Project) -> Iterator[FileEdit | Note]:
@@ -60,7 +78,7 @@ def claude_links(project: Project) -> Iterator[FileEdit]:
                 yield FileEdit(project.root / path, link, "a link by which Claude Code finds the skill")
 
 
-STEPS: list[Step] = [bank_folder, git_hook, workflow, claude_links, agent_hooks]
+STEPS: list[Step] = [bank_folder, generated_marks, git_hook, workflow, claude_links, agent_hooks]
 
 
 def plan(project: Project) -> tuple[list[FileEdit], list[Note]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Generic, TypeVar
 
-from skillbank.compiler.subjects.choose import GENERAL, subject_of
+from skillbank.compiler.subjects.choose import GENERAL, named_subject
 from skillbank.compiler.text.english import PROHIBITION
 from skillbank.core.rule_key import rule_key
 from skillbank.core.words import terms
@@ -49,7 +49,7 @@ def _main_terms(text: str) -> frozenset[str]:
 @lru_cache(maxsize=1 << 15)
 def _traits(text: str) -> frozenset[str]:
     """The subject counts as one more term, so that "Use tabs" meets "Use spaces"."""
-    subject = subject_of(text).name
+    subject = named_subject(text)
     return terms(text) if subject == GENERAL else terms(text) | {f"subject:{subject}"}
 
 

@@ -4,13 +4,16 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from skillbank.compiler.analysis import AnalysedConversation, Analysis, Trigger
 from skillbank.compiler.drafters.base import Routing
 from skillbank.compiler.transcripts.conversation import Conversation
 from skillbank.compiler.transcripts.dialogue import Dialogue, Turn
 from skillbank.core.lesson import REWORDED, Lesson, Source, Step
+
+if TYPE_CHECKING:
+    from skillbank.compiler.drafters.model.closing import Grouping
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +66,15 @@ class Findings:
             routing={**earlier.routing, **self.routing},
             drafter=", ".join(sorted({*earlier.drafter.split(", "), self.drafter})),
         )
+
+    def regrouped(self, grouping: "Grouping") -> "Findings":
+        lessons = list(map(grouping.applied_to, self.lessons))
+        routing = {
+            name: own
+            for name, own in grouping.routing.items()
+            if name in self.routing or any(lesson.skill == name for lesson in lessons)
+        }
+        return replace(self, lessons=lessons, routing={**self.routing, **routing})
 
     def conversation(self, more: Sequence[Trigger]) -> AnalysedConversation:
         """With no words in it: a plan needs only to tell where its lessons came from."""

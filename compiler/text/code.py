@@ -4,7 +4,7 @@ import re
 
 from skillbank.compiler.text.commands import find_commands
 from skillbank.compiler.text.entities import listed
-from skillbank.core.markdown import code
+from skillbank.core.markdown import code, with_markup_as_code
 
 _SUFFIX = "|".join(sorted({*listed("endings"), "R", "jpg", "jpeg"}))
 _PATH = rf"""
@@ -56,6 +56,12 @@ class Spans:
 
     def show(self, text: str) -> str:
         return re.sub(MARK, lambda mark: self._spans[ord(mark[0]) - _FIRST_MARK], text)
+
+
+def with_backticks(text: str) -> str:
+    """`text` with its paths, commands and names as code, and so every word that Markdown would take for markup."""
+    spans = Spans()
+    return with_markup_as_code(spans.show(spans.hide(text)))
 
 
 def code_in(text: str) -> list[str]:

@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from skillbank.bank.delta import with_next_version
 from skillbank.bank.stored_skill import StoredSkill
-from skillbank.compiler.description import without_keywords
+from skillbank.compiler.description import without_stale_words
 from skillbank.compiler.items import find_item
 from skillbank.compiler.text.entities import entities
 from skillbank.core.change import Change
-from skillbank.core.document import ENTITIES, REFERENCES, Item, SkillDocument
+from skillbank.core.document import SkillDocument
 from skillbank.core.evidence import EVIDENCE_FOLDER, SCHEMA_FILE, digest_of, evidence_files
 from skillbank.core.files import SKILL_FILE, File, Files
+from skillbank.core.outline import Item
+from skillbank.core.sections import ENTITIES, REFERENCES
 
 
 def with_document(files: Files, document: SkillDocument) -> dict[str, File]:
@@ -41,7 +43,7 @@ def is_generated(description: str, files: Files) -> bool:
 
 def described(files: Files, description: str, *, generated: bool) -> dict[str, File]:
     """A description stays smb's to extend only while some record holds its digest."""
-    document = SkillDocument.of(files[SKILL_FILE])
+    document = SkillDocument.among(files)
     if description != document.description:
         files = with_document(files, document.with_field("description", value=description))
     if generated and (records := evidence_files(files)) and not is_generated(description, files):
@@ -52,7 +54,7 @@ def described(files: Files, description: str, *, generated: bool) -> dict[str, F
 
 def pruned(before: Files, after: Files) -> dict[str, File]:
     """`after`, less what served only the rules that it has lost. Empty if nothing that a person made is left."""
-    old, document = SkillDocument.of(before[SKILL_FILE]), SkillDocument.of(after[SKILL_FILE])
+    old, document = SkillDocument.among(before), SkillDocument.among(after)
     others = [path for path in after if path not in (SKILL_FILE, SCHEMA_FILE, *evidence_files(after))]
     if not (document.rules or others or prose(document)):
         return {}
@@ -63,7 +65,7 @@ def pruned(before: Files, after: Files) -> dict[str, File]:
         after = {path: file for path, file in after.items() if path != SCHEMA_FILE}
     after = with_document(after, without_items(document, unneeded))
     if is_generated(document.description, {**before, **after}):
-        return described(after, without_keywords(document.description, gone), generated=True)
+        return described(after, without_stale_words(old, document), generated=True)
     return after
 
 

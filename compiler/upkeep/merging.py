@@ -12,13 +12,15 @@ from skillbank.compiler.items import with_line
 from skillbank.compiler.text.entities import entities
 from skillbank.compiler.upkeep.editing import described, is_generated, prose, with_document, without_items
 from skillbank.compiler.upkeep.pairs import meetings, rules_in, settle
-from skillbank.core.document import PINNED, SECTIONS, WHEN, Item, SkillDocument
+from skillbank.core.document import SkillDocument
 from skillbank.core.errors import InputError
 from skillbank.core.evidence import EVIDENCE_FOLDER, SCHEMA_FILE
 from skillbank.core.files import SKILL_FILE, File, Files
 from skillbank.core.names import title_of
+from skillbank.core.outline import Item
 from skillbank.core.pair import Choose, Pair
 from skillbank.core.rule_key import rule_key
+from skillbank.core.sections import PINNED, SECTIONS, WHEN
 from skillbank.core.text import one_line, squash
 from skillbank.core.tokens import estimate_tokens
 from skillbank.core.words import terms
@@ -42,11 +44,11 @@ def merged(source: StoredSkill, target: StoredSkill, choose: Choose) -> tuple[di
     settled, pairs = settle({source.folder: source.files, target.folder: target.files}, alike, choose)
 
     files, renamed = _joined_files(source.name, settled[source.folder], settled[target.folder])
-    text = SkillDocument.of(settled[source.folder][SKILL_FILE]).text.replace("\r\n", "\n")
+    text = SkillDocument.among(settled[source.folder]).text.replace("\r\n", "\n")
     for old, name in renamed.items():
         text = re.sub(rf"(?<![\w-]){re.escape(old)}(?![\w-])", name.replace("\\", r"\\"), text)
-    theirs = SkillDocument(text)
-    document = _with_body(SkillDocument.of(files[SKILL_FILE]), theirs, source.name)
+    theirs = SkillDocument(text, source.document.evidence)
+    document = _with_body(SkillDocument.among(files), theirs, source.name)
     description = _description(target.document.description, theirs)
     if not is_generated(theirs.description, source.files) and squash(theirs.description) not in squash(description):
         document = with_line(document, WHEN, one_line(theirs.description))
@@ -71,7 +73,7 @@ def spare_place(skill: StoredSkill) -> StoredSkill:
 
 
 def renamed_to(name: str, files: Files) -> dict[str, File]:
-    document = SkillDocument.of(files[SKILL_FILE])
+    document = SkillDocument.among(files)
     return with_document(files, document.with_field("name", value=name) if "name" in document.fields else document)
 
 
@@ -105,7 +107,7 @@ def _with_body(document: SkillDocument, theirs: SkillDocument, name: str) -> Ski
     own, rest = document, prose(theirs)
     known = [item for item in theirs.items if any(repeats(theirs, item, own, held) for held in own.items)]
     lists = {section for section in _LISTS if f"# {section}" not in rest}
-    moved = [item for item in theirs.items if item.section in lists]
+    moved = [item for item in theirs.items if item.section in lists or item.list_line is None]
     for item in moved:
         if item not in known:
             document = document.with_item(item.section, theirs.source(item))

@@ -10,7 +10,7 @@ from skillbank.compiler.upkeep.editing import with_document
 from skillbank.compiler.upkeep.rules import attribute
 from skillbank.core.document import SkillDocument
 from skillbank.core.evidence import Evidence, evidence_files
-from skillbank.core.files import SKILL_FILE, File, Files
+from skillbank.core.files import File, Files
 from skillbank.core.pair import Choose, Pair
 
 _MOST_QUESTIONS = 20  # For one change. Further pairs are only reported.
@@ -90,14 +90,14 @@ def _replace(skills: dict[str, Files], new: SkillRule, old: SkillRule, move_evid
 
 
 def _records(files: Files, rule: SkillRule) -> dict[str, Evidence]:
-    document, records = SkillDocument.of(files[SKILL_FILE]), evidence_files(files)
+    document, records = SkillDocument.among(files), evidence_files(files)
     item = find_whole(document, rule.whole)
     own = attribute(document, list(records.values()))[0].get(item, []) if item else []
     return {path: record for path, record in records.items() if record in own}
 
 
 def _without(files: Files, rule: SkillRule) -> dict[str, File]:
-    document = SkillDocument.of(files[SKILL_FILE])
+    document = SkillDocument.among(files)
     if item := find_whole(document, rule.whole):
         document = without_support(document.without(item), item.text, list(evidence_files(files).values()))
     return with_document(files, document)

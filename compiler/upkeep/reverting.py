@@ -1,14 +1,18 @@
 """Undo one commit's work on a skill that may have changed since."""
 
+from dataclasses import replace
+
 from skillbank.bank.stored_skill import StoredSkill
 from skillbank.compiler.items import find_item
 from skillbank.compiler.upkeep.editing import described, is_generated, prose, pruned, with_document, without_items
 from skillbank.compiler.upkeep.rules import attribute
-from skillbank.core.document import CAUSES, REFERENCES, Item, SkillDocument
+from skillbank.core.document import SkillDocument
 from skillbank.core.errors import InputError
 from skillbank.core.evidence import EVIDENCE_FOLDER, SCHEMA_FILE, Evidence, evidence_files
 from skillbank.core.files import SKILL_FILE, File, Files
+from skillbank.core.outline import Item
 from skillbank.core.rule_key import rule_key
+from skillbank.core.sections import CAUSES, PINNED, REFERENCES, role_of
 
 
 def reverted(skill: StoredSkill, old: Files, new: Files, *, moved: bool) -> tuple[Files, list[str]]:
@@ -31,12 +35,14 @@ def _item_by_item(skill: StoredSkill, old: Files, new: Files) -> tuple[Files, li
     records = evidence_files(skill.files)
     later = [record for path, record in records.items() if path not in new]
     undone = [record for path, record in records.items() if path in new and path not in old]
-    before, after = SkillDocument.of(old.get(SKILL_FILE)), SkillDocument.of(new[SKILL_FILE])
-    document, notes = _with_items_undone(skill.document, before, after, undone, later)
+    before, after = SkillDocument.among(old), SkillDocument.among(new)
+    # A rule that comes back brings its reason, which only its old evidence marks.
+    current = replace(skill.document, evidence=lambda: [*records.values(), *before.evidence()])
+    document, notes = _with_items_undone(current, before, after, undone, later)
 
     # A rule that stays for a hand edit keeps its evidence. One that stays for a later lesson has that lesson's.
     backing, _ = attribute(document, list(records.values()))
-    edited = [item for item in backing if not _twin(after, document, item) and set(backing[item]) <= set(undone)]
+    edited = [item for item in backing if not _heir(after, document, item) and set(backing[item]) <= set(undone)]
     needed = {record for item in edited for record in backing[item]}
     notes += [f'"{item.text}" stays, because it was edited since.' for item in edited if backing[item]]
     files = with_document(skill.files, document)
@@ -66,18 +72,23 @@ def _with_items_undone(
     taught_since = {rule_key(text or "") for record in later for text in (record.text, record.gotcha, record.reason)}
     kept = [item for item in added if rule_key(item.text) in taught_since and find_item(document.items, item.text)]
     notes = [f'"{item.text}" stays, because it was taught again since.' for item in kept if item.is_rule]
-    leaving = {item.text: item for item in added if item not in kept and _twin(document, after, item)}
+    leaving = {item.text: item for item in added if item not in kept and _heir(document, after, item)}
     successors = {rule_key(record.supersedes): record.text for record in undone if record.supersedes}
+    returning = []
     for item in removed:
         successor = successors.get(rule_key(item.text))
         if successor and successor not in leaving:
             notes.append(f'"{item.text}" does not come back, because what replaced it has changed or stays.')
-        elif successor and (place := _twin(document, after, leaving[successor])) and place.section == item.section:
+        elif successor and (place := _heir(document, after, leaving[successor])) and place.section == item.section:
             document = document.replacing(place, before.source(item))
             del leaving[successor]
-        elif not _twin(document, before, item):
+        else:
+            returning.append(item)
+    document = without_items(document, filter(None, (_heir(document, after, item) for item in leaving.values())))
+    for item in returning:
+        if not _heir(document, before, item):
             document = document.with_item(item.section, before.source(item))
-    return without_items(document, filter(None, (_twin(document, after, item) for item in leaving.values()))), notes
+    return document, notes
 
 
 def _is_lesson(item: Item, before: SkillDocument) -> bool:
@@ -91,6 +102,16 @@ def _twin(document: SkillDocument, origin: SkillDocument, item: Item) -> Item | 
     """The item of `document` that stands under the same heading and reads as `item` does in `origin`."""
     alike = (own for own in document.items if (own.section, own.text) == (item.section, item.text))
     return next((own for own in alike if document.source(own) == origin.source(item)), None)
+
+
+def _heir(document: SkillDocument, origin: SkillDocument, item: Item) -> Item | None:
+    """Its twin, or the rule that `smb tidy` has since moved under another of smb's own headings."""
+    if (twin := _twin(document, origin, item)) or not (item.is_rule and role_of(item.section)):
+        return twin
+    key = rule_key(origin.whole_text(item))
+    moved = (own for own in document.rules if role_of(own.section) not in (None, PINNED))
+    reshaped = (own for own in moved if own.section != item.section or bool(own.reason) != bool(item.reason))
+    return next((own for own in reshaped if rule_key(document.whole_text(own)) == key), None)
 
 
 def _alike(one: File | None, other: File | None) -> bool:

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from skillbank.bank.stored_skill import StoredSkill
 from skillbank.compiler.compare.likeness import match_reworded, reads_like
-from skillbank.core.document import Item, SkillDocument
+from skillbank.core.document import SkillDocument
 from skillbank.core.evidence import Evidence, read_evidence
+from skillbank.core.outline import Item
 from skillbank.core.rule_key import rule_key
 from skillbank.core.words import terms, words
 

@@ -12,11 +12,13 @@ from skillbank.compiler.description import DESCRIPTION_TOKENS, with_keywords
 from skillbank.compiler.text.entities import entities
 from skillbank.compiler.upkeep.editing import prose, with_document, without_items
 from skillbank.compiler.upkeep.pairs import Meeting, SkillRule, meetings, rules_in
-from skillbank.core.document import SECTIONS, Item, SkillDocument
+from skillbank.core.document import SkillDocument
 from skillbank.core.evidence import read_evidence
 from skillbank.core.files import File, Files
 from skillbank.core.names import slug
+from skillbank.core.outline import Item
 from skillbank.core.rule_key import rule_key
+from skillbank.core.sections import SECTIONS
 from skillbank.core.text import one_line, plural
 from skillbank.core.tokens import estimate_tokens
 from skillbank.core.words import terms

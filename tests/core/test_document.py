@@ -5,7 +5,8 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skillbank.core.document import SECTIONS, SkillDocument, yaml_string
+from skillbank.core.document import SkillDocument, yaml_string
+from skillbank.core.sections import SECTIONS
 
 HAND_WRITTEN = """---
 name: demo   # keep me

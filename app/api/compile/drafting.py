@@ -1,19 +1,21 @@
 """Choose a drafter and run it. A model is shown only the skills that pass the scope gate."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from skillbank.bank.store import Store
 from skillbank.compiler.analysis import Analysis
 from skillbank.compiler.drafters.base import Drafter
-from skillbank.compiler.pipeline import analyse
+from skillbank.compiler.pipeline import Planner, analyse
 from skillbank.compiler.transcripts.dialogue import Dialogue
 from skillbank.core.document import SkillDocument
 from skillbank.core.places import cache_folder, find_root
 from skillbank.core.settings import load_settings
 
 if TYPE_CHECKING:
+    from skillbank.compiler.drafters.model.closing import Grouping
     from skillbank.models.model import Model
 
 # What only a model needs is imported late, so that the local drafter starts quickly.
@@ -25,6 +27,24 @@ def analyse_for(
     """With no drafter it is the local one, which reads no skill."""
     skills = skills_for_model(store) if drafter else {}
     return analyse(dialogues, load_settings(store.root).triggers, skills, drafter, force)
+
+
+def closing_pass(store: Store, analysis: Analysis, drafter: Drafter | None, force: bool = False) -> "Grouping":
+    """How a model would group the new lessons of several conversations. Any other drafter leaves them be."""
+    from skillbank.compiler.drafters.model.closing import Grouping
+    from skillbank.compiler.drafters.model.drafter import ModelDrafter
+
+    if not isinstance(drafter, ModelDrafter):
+        return Grouping()
+    planner = Planner(store, analysis, load_settings(store.root).compile, force=force)
+    lessons = planner.oldest_first(planner.unsettled(analysis.draft.lessons))
+    is_of_several = len({source.transcript for lesson in lessons for source in lesson.sources}) > 1
+    return drafter.grouping(lessons, skills_for_model(store)) if is_of_several else Grouping()
+
+
+def regrouped(analysis: Analysis, grouping: "Grouping") -> Analysis:
+    lessons, routing = map(grouping.applied_to, analysis.draft.lessons), {**analysis.draft.routing, **grouping.routing}
+    return replace(analysis, draft=replace(analysis.draft, lessons=tuple(lessons), routing=routing))
 
 
 def analyse_in(folder: Path, dialogues: Sequence[Dialogue], drafter: Drafter | None = None) -> Analysis:

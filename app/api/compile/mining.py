@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from skillbank.api.compile.drafting import analyse_for, skills_for_model
+from skillbank.api.compile.drafting import analyse_for, closing_pass, skills_for_model
 from skillbank.api.compile.session import CompileSession
 from skillbank.api.skill_lookup import Banks
 from skillbank.bank.mined import Mined, decide_findings, decided_findings, mined_logs, save_mined
@@ -75,6 +75,19 @@ class Miner:
             for dropped in analysis.draft.dropped:
                 warn(f"dropped {dropped}.")
             yield len(batch)
+        if logs and self.drafter:
+            self._close()
+
+    def _close(self) -> None:
+        """The closing pass over all that this model has mined and that still waits. It is kept with the findings."""
+        rows = [row for row in mined_logs(self.store.repository).values() if row.model == self._model]
+        waiting = backlog(self.store, {row.path for row in rows})
+        grouping = closing_pass(self.store, as_analysis(waiting), self.drafter)
+        regrouped = (
+            (row, [each.regrouped(grouping) for each in load_findings(row.findings, is_plain)]) for row in rows
+        )
+        if grouping.changes:
+            save_mined(self.store.repository, [row._replace(findings=dump_findings(found)) for row, found in regrouped])
 
     def _batches(self, logs: Sequence[LogFile]) -> Iterator[list[_Read]]:
         seen = {key for row in self._known.values() for key in row.messages.split()}

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
-from skillbank.api.compile.drafting import analyse_for
+from skillbank.api.compile.drafting import analyse_for, closing_pass, regrouped
 from skillbank.api.proposal import Proposal
 from skillbank.api.recall.notes import checkpoint_compacted
 from skillbank.api.skill_lookup import Banks
@@ -22,12 +22,15 @@ from skillbank.compiler.analysis import Analysis
 from skillbank.compiler.drafters.base import Drafter
 from skillbank.compiler.pipeline import Planner
 from skillbank.compiler.placement import Placement, Skipped
+from skillbank.compiler.remarks import remarks_on
 from skillbank.compiler.render import edited
 from skillbank.compiler.transcripts.dialogue import Dialogue
-from skillbank.core.change import Change, skill_folder
+from skillbank.core.change import Change
 from skillbank.core.document import SkillDocument
+from skillbank.core.errors import InputError
 from skillbank.core.files import SKILL_FILE
 from skillbank.core.lesson import Lesson
+from skillbank.core.names import require_skill_name
 from skillbank.core.pair import Choice, Choose, Pair, ask_nobody
 from skillbank.core.settings import load_settings
 
@@ -38,6 +41,15 @@ Answer = Literal["yes", "no", "skip", "quit"]
 
 Ticks = Mapping[Lesson, Lesson | None]
 """Each lesson that was shown, with the wording in which it was ticked, or None if it was not."""
+
+
+@dataclass(frozen=True)
+class Move:
+    """The person puts a new lesson into another skill, which need not exist yet."""
+
+    lesson: str
+    """Its text."""
+    skill: str
 
 
 class Reviewer:
@@ -53,8 +65,8 @@ class Reviewer:
     def choose(self, pair: Pair) -> Choice | None:
         return None
 
-    def decide(self, review: Review, proposal: Proposal) -> Answer | Proposal:
-        """A proposal from `edit` or `only` is validated and comes back here."""
+    def decide(self, review: Review, proposal: Proposal) -> Answer | Proposal | Move:
+        """A proposal from `edit` or `only` is validated and comes back here. So does what a move changes."""
         return "skip"
 
     def report(self, outcome: Outcome) -> None:
@@ -103,7 +115,10 @@ class CompileSession:
         name: str | None = None,
         force: bool = False,
     ) -> "CompileSession":
-        return cls(store, analyse_for(store, dialogues, drafter, force), gate, name, force)
+        analysis = analyse_for(store, dialogues, drafter, force)
+        if drafter and len(dialogues) > 1:
+            analysis = regrouped(analysis, closing_pass(store, analysis, drafter, force))
+        return cls(store, analysis, gate, name, force)
 
     @cached_property
     def lessons(self) -> list[Lesson]:
@@ -132,18 +147,22 @@ class CompileSession:
             self._tell_decided()
         return replace(result, checkpointed=checkpointed)
 
-    def plan(self, ticks: Ticks, choose: Choose = ask_nobody) -> Result:
+    def plan(self, ticks: Ticks, choose: Choose = ask_nobody, moves: Sequence[Move] = ()) -> Result:
         """The changes that the ticked lessons make to the bank as it is now. Nothing is validated or written."""
         offered = set(self.lessons)
         settled = [lesson for lesson in self.analysis.draft.lessons if lesson not in offered]
         placements, skipped = self._planner.place(
             [*settled, *filter(None, ticks.values())], lambda pair: None if self._denial(pair.where) else choose(pair)
         )
+        for move in moves:
+            placements = self._moved(placements, move)
         self._ticks, self._left_out = ticks, [each.lesson for each in skipped]
         withheld = {each.skill: reason for each in placements if (reason := self._denial(each.skill))}
         for placement in (each for each in placements if each.skill in withheld):
             why = f"{placement.skill} is withheld: {withheld[placement.skill]}"
-            skipped.append(Skipped(placement.lesson, f"{why}. Only the person can change it, on a terminal"))
+            skipped.append(
+                Skipped(placement.lesson, f"{why}. Run this on a terminal, or name another skill with --name")
+            )
         proposals = self._proposals([each for each in placements if each.skill not in withheld])
         return Result(self.analysis, proposals, skipped, withheld)
 
@@ -175,35 +194,60 @@ class CompileSession:
     def edit(self, proposal: Proposal, data: bytes) -> Proposal:
         """With the person's own `SKILL.md`."""
         compiled = proposal.unedited or proposal.change
-        return replace(proposal, change=edited(compiled, data), unedited=compiled)
+        change = edited(compiled, data)
+        return replace(proposal, change=change, notes=list(remarks_on(change)), unedited=compiled)
 
     def only(self, placements: Sequence[Placement]) -> Proposal:
         """A proposal with some of another's lessons."""
         return self._proposals(placements)[0]
 
+    def check_move(self, move: Move) -> None:
+        if move.skill not in self.skill_names:
+            require_skill_name(move.skill)
+        if reason := self._denial(move.skill):
+            raise InputError(f"{move.skill} is withheld: {reason}.")
+
+    @property
+    def skill_names(self) -> list[str]:
+        """Those that a lesson can be moved to without making a new one."""
+        documents = self.store.documents().items()
+        return sorted(name for name, own in documents if not (self.gate and self.gate.denial(self.store, name, own)))
+
+    def _moved(self, placements: Sequence[Placement], move: Move) -> list[Placement]:
+        self.check_move(move)
+        return [
+            self._planner.moved(each, move.skill) if each.action == "add" and each.lesson.text == move.lesson else each
+            for each in placements
+        ]
+
     def _submit(self, plan: Result, reviewer: Reviewer, dry_run: bool) -> Result:
-        proposals = {proposal.change.name: proposal for proposal in plan.proposals}
-        answers: list[Answer] = []
+        waiting = {proposal.change.name: proposal for proposal in plan.proposals}
+        decided, outcomes, answers = list[Proposal](), list[Outcome](), list[Answer | Move]()
 
         def decide(review: Review) -> Change | bool:
-            answer = reviewer.decide(review, proposals[review.change.name])
+            answer = reviewer.decide(review, waiting[review.change.name])
             if isinstance(answer, Proposal):
-                proposals[review.change.name] = answer
+                waiting[review.change.name] = answer
                 return answer.change
             answers.append(answer)
             if answer == "no" and not dry_run:
-                self.reject(proposals[review.change.name].placements)
+                self.reject(waiting[review.change.name].placements)
             return answer == "yes"
 
-        outcomes = []
-        for outcome in self._through_door(plan.proposals, decide, dry_run):
-            outcomes.append(outcome)
-            reviewer.report(outcome)
-            if outcome.written:
-                self._answered += [each.lesson for each in proposals[outcome.review.change.name].placements]
-            if "quit" in answers:
-                break
-        return replace(plan, proposals=list(proposals.values()), outcomes=outcomes, quit="quit" in answers)
+        while waiting and "quit" not in answers:
+            for outcome in self._through_door(list(waiting.values()), decide, dry_run):
+                if isinstance(move := answers[-1], Move):
+                    placements = self._moved([each for own in waiting.values() for each in own.placements], move)
+                    waiting = {proposal.change.name: proposal for proposal in self._proposals(placements)}
+                    break
+                decided.append(waiting.pop(outcome.review.change.name))
+                outcomes.append(outcome)
+                reviewer.report(outcome)
+                if outcome.written:
+                    self._answered += [each.lesson for each in decided[-1].placements]
+                if "quit" in answers:
+                    break
+        return replace(plan, proposals=[*decided, *waiting.values()], outcomes=outcomes, quit="quit" in answers)
 
     def _through_door(
         self, proposals: Sequence[Proposal], decide: Callable[[Review], Change | bool], dry_run: bool = False
@@ -220,7 +264,7 @@ class CompileSession:
                 if placement.skill == change.name
             ]
             pairs = [pair for placement in own for pair in placement.pairs]
-            proposals.append(Proposal(self.store, change, pairs=pairs, placements=own))
+            proposals.append(Proposal(self.store, change, list(remarks_on(change)), pairs, own))
         return proposals
 
     def _tell_decided(self) -> None:
@@ -240,7 +284,7 @@ class CompileSession:
         return any(not set(each.sources).isdisjoint(ticked.sources) for each in alike)
 
     def _denial(self, skill: str) -> str | None:
-        file = self.gate and self.store.file(f"{skill_folder(skill)}/{SKILL_FILE}")
+        file = self.gate and self.store.file(f"{self.store.skill_folder(skill)}/{SKILL_FILE}")
         return self.gate.denial(self.store, skill, SkillDocument.of(file)) if self.gate and file else None
 
     @property

@@ -14,7 +14,7 @@ from skillbank.bank.history import Commit, History, events_added
 from skillbank.bank.ledger import PULL, read_events, standing
 from skillbank.bank.ledger_changes import assessment, recorded
 from skillbank.bank.store import Store
-from skillbank.bank.stored_skill import ARCHIVE_FOLDER, LOCATIONS, StoredSkill
+from skillbank.bank.stored_skill import ARCHIVE_FOLDER, LOCATIONS, StoredSkill, active_skill
 from skillbank.compiler.upkeep.editing import with_document
 from skillbank.compiler.upkeep.forgetting import forgotten
 from skillbank.compiler.upkeep.merging import merged, renamed_to, spare_place
@@ -23,7 +23,7 @@ from skillbank.compiler.upkeep.rules import find_rules
 from skillbank.core.change import Change, below, within
 from skillbank.core.document import SkillDocument
 from skillbank.core.errors import InputError
-from skillbank.core.files import SKILL_FILE, File, Files
+from skillbank.core.files import SKILL_FILE, SKILLS_FOLDER, File, Files
 from skillbank.core.pair import Choose, ask_nobody
 from skillbank.core.text import plural, shorten
 
@@ -41,7 +41,7 @@ def assess(banks: Banks, name: str, verdict: str | int, note: str = "", *, words
 
 
 def archive(banks: Banks, name: str, note: str = "") -> Proposal:
-    skill = banks.skill(name)
+    skill = _movable(banks.skill(name))
     place, notes = replace(skill, location=ARCHIVE_FOLDER), []
     moves = [(skill, {}), (place, skill.files)]
     if place.files:
@@ -54,7 +54,7 @@ def archive(banks: Banks, name: str, note: str = "") -> Proposal:
 def restore(banks: Banks, name: str, choose: Choose = ask_nobody) -> Proposal:
     """If a skill of that name has been learned since, the two become one."""
     archived = banks.skill(name, [ARCHIVE_FOLDER])
-    place = StoredSkill(archived.store, name)
+    place = active_skill(archived.store, name)
     if place.exists:
         files, notes, pairs = merged(archived, banks.skill(name), choose)
         notes.insert(0, f"There is a newer {name}, so the archived one is merged into it.")
@@ -70,7 +70,7 @@ def restore(banks: Banks, name: str, choose: Choose = ask_nobody) -> Proposal:
 
 def merge(banks: Banks, source: str, target: str, choose: Choose = ask_nobody) -> Proposal:
     """All of `source` goes into `target`, with its evidence, its other files and its assessments."""
-    theirs, ours = banks.skill(source), banks.skill(target)
+    theirs, ours = _movable(banks.skill(source)), banks.skill(target)
     files, notes, pairs = merged(theirs, ours, choose)
     subject = f"refactor(skills): merge {source} into {target}"
     change = _change(target, [(theirs, {}), (ours, files)], f"{target} takes in {source}.", subject)
@@ -111,7 +111,7 @@ def revert(banks: Banks, target: str | None = None) -> Proposal:
         sides = within(skill.folder, old), within(skill.folder, new)
         for files in (*sides, skill.files):
             if SKILL_FILE in files:
-                banks.require_allowed(store, skill.name, SkillDocument.of(files[SKILL_FILE]))
+                banks.require_allowed(store, skill.name, SkillDocument.among(files))
         earlier, remarks = reverted(skill, *sides, moved=any(other.archived for other in skills) and len(skills) > 1)
         moves.append((skill, earlier))
         notes += remarks
@@ -123,6 +123,12 @@ def revert(banks: Banks, target: str | None = None) -> Proposal:
     notes.insert(0, f"Reverts {commit.hash[:7]}, {commit.subject}.")
     undoes = [commit.hash, *(event.id for event in events)]
     return _recorded(banks, store, change, notes, "reverted", undoes=undoes)
+
+
+def _movable(skill: StoredSkill) -> StoredSkill:
+    if skill.is_elsewhere:
+        raise InputError(f"{skill.name} stands in {skill.location}, and smb removes skills only from {SKILLS_FOLDER}.")
+    return skill
 
 
 def _commit_to_revert(banks: Banks, target: str | None) -> tuple[Store, Commit]:

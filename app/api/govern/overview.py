@@ -10,10 +10,10 @@ from skillbank.api.recall.addresses import PARTS, addressed_skills
 from skillbank.api.shapes import Json
 from skillbank.api.skill_lookup import Banks
 from skillbank.bank.ledger import PULL, by_skill, read_events, utility
-from skillbank.bank.stored_skill import ARCHIVE_FOLDER, StoredSkill, stored_skills
+from skillbank.bank.stored_skill import ARCHIVE_FOLDER, StoredSkill, active_skill, stored_skills
 from skillbank.compiler.upkeep.rules import rules_of
 from skillbank.core.evidence import read_evidence
-from skillbank.core.files import SKILLS_FOLDER
+from skillbank.core.files import SKILL_HOMES
 from skillbank.core.trace import abstract, trace
 
 _CARDS = 48
@@ -65,7 +65,7 @@ def utility_over_time(banks: Banks) -> list[Json]:
                 for count, event in enumerate(events, 1)
                 if event.kind in PULL
             ]
-            if points and (skill := StoredSkill(store, name)).exists and not _withheld(banks, skill):
+            if points and (skill := active_skill(store, name)).exists and not _withheld(banks, skill):
                 found.append({"name": name, "utility": utility(events, date.today()), "points": points})
     return sorted(found, key=lambda skill: skill["utility"])
 
@@ -78,7 +78,7 @@ def repeated(banks: Banks, *, clearance: bool = False) -> list[Json]:
 class _Learned(Banks):
     """Only evidence shows that a rule was repeated, and parsing all the other skills takes seconds."""
 
-    def skills(self, name: str | None = None, locations: Sequence[str] = (SKILLS_FOLDER,)) -> list[StoredSkill]:
+    def skills(self, name: str | None = None, locations: Sequence[str] = SKILL_HOMES) -> list[StoredSkill]:
         return [skill for skill in super().skills(name, locations) if skill.is_learned]
 
 

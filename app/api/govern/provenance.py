@@ -149,12 +149,12 @@ def _own_files(name: str, files: Files) -> Files:
 
 def _states(store: Store, name: str, *sides: Files) -> Iterator[SkillDocument]:
     """The gate is asked about a skill as it was and as it is."""
-    yield from (SkillDocument.of(files[SKILL_FILE]) for files in sides if SKILL_FILE in files)
+    yield from (SkillDocument.among(files) for files in sides if SKILL_FILE in files)
     yield from (skill.document for location in LOCATIONS if (skill := StoredSkill(store, name, location)).exists)
 
 
 def _lessons_json(before: Files, after: Files) -> Json:
-    held = {item.text for item in SkillDocument.of(before.get(SKILL_FILE)).rules}
+    held = {item.text for item in SkillDocument.among(before).rules}
     confirmed = [record.text for path, record in evidence_files(after).items() if path not in before]
     return {**asdict(skill_delta(before, after)), "confirmed": [text for text in confirmed if text in held]}
 

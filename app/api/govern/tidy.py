@@ -17,11 +17,12 @@ from skillbank.bank.stored_skill import StoredSkill
 from skillbank.compiler.upkeep.editing import described, is_generated, pruning_change
 from skillbank.compiler.upkeep.merging import require_mergeable
 from skillbank.compiler.upkeep.pairs import pair_of, settle
+from skillbank.compiler.upkeep.reshaping import reshaped
 from skillbank.compiler.upkeep.tidying import alike_rules, compressed, findable, lacks_keywords, redundant, unhelpful
 from skillbank.core.change import joined
-from skillbank.core.document import PINNED
 from skillbank.core.errors import InputError
 from skillbank.core.pair import Choose, Pair
+from skillbank.core.sections import PINNED
 from skillbank.core.text import one_line, plural
 from skillbank.ship.runner import EVALS_FILE
 
@@ -30,7 +31,7 @@ P = ParamSpec("P")
 
 @dataclass(frozen=True)
 class Suggestion:
-    kind: Literal["archive", "merge", "compress", "describe"]
+    kind: Literal["archive", "merge", "reshape", "compress", "describe"]
     name: str
     why: str
     prepare: Callable[[Choose], Proposal]
@@ -40,7 +41,7 @@ class Suggestion:
 def suggestions(banks: Banks) -> list[Suggestion]:
     """No skill is in two of them, so any can be taken without the others."""
     skills, taken, chosen = banks.nearest(), set[str | None](), []
-    for found in (_archives, _merges, _compressions, _descriptions):
+    for found in (_archives, _merges, _reshapings, _compressions, _descriptions):
         for suggestion in found(banks, [skill for skill in skills if skill.name not in taken]):
             if taken.isdisjoint(names := {suggestion.name, suggestion.into} - {None}):
                 taken |= names
@@ -75,18 +76,29 @@ def _asking_nothing(action: Callable[P, Proposal], *args: P.args, **kwargs: P.kw
 
 def _archives(banks: Banks, skills: Sequence[StoredSkill]) -> Iterator[Suggestion]:
     events = by_skill(read_events(skills[0].store.root)) if skills else {}
-    for skill in skills:
+    for skill in (skill for skill in skills if not skill.is_elsewhere):
         if (why := unhelpful(events.get(skill.name, ()), date.today())) and not skill.document.section(PINNED):
             yield Suggestion("archive", skill.name, why, _asking_nothing(actions.archive, banks, skill.name))
 
 
 def _merges(banks: Banks, skills: Sequence[StoredSkill]) -> Iterator[Suggestion]:
-    for source, target, why in redundant(skills):
+    for source, target, why in redundant([skill for skill in skills if not skill.is_elsewhere]):
         with suppress(InputError):
             require_mergeable(source, target)
             yield Suggestion(
                 "merge", source.name, why, partial(actions.merge, banks, source.name, target.name), target.name
             )
+
+
+def _reshapings(banks: Banks, skills: Sequence[StoredSkill]) -> Iterator[Suggestion]:
+    for skill in skills:
+        if skill.is_learned and (files := reshaped(skill.files)):
+            why, subject = (
+                "its rules read better as bullets with their reasons",
+                f"refactor(skills): reshape {skill.name}",
+            )
+            prepare = _asking_nothing(actions.rewrite, banks, skill, files, "No rule and no evidence is lost.", subject)
+            yield Suggestion("reshape", skill.name, why, prepare)
 
 
 def _compressions(banks: Banks, skills: Sequence[StoredSkill]) -> Iterator[Suggestion]:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 @click.command(epilog="Example: smb tidy --dry-run")
 @governs
 def tidy(banks: "Banks", approval: "Approval") -> None:
-    """Propose merges, shorter skills, better descriptions, and skills to archive.
+    """Propose merges, clearer and shorter skills, better descriptions, and skills to archive.
 
     On a terminal you decide on each diff, and on rules that look alike. Without one, and without --yes or --dry-run,
     they are only listed.

@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from typing import cast
 
-from skillbank.api.compile.session import Answer, CompileSession, Result, Reviewer, Ticks
+from skillbank.api.compile.session import Answer, CompileSession, Move, Result, Reviewer, Ticks
 from skillbank.api.proposal import Proposal
 from skillbank.bank.review import Outcome, Review
 from skillbank.cli.learn.checklist import tick_lessons
+from skillbank.cli.learn.moving import ask_move
 from skillbank.cli.learn.results import show_result
-from skillbank.cli.terminal.approval import Approval, report_outcome, show_review
+from skillbank.cli.terminal.approval import Approval, report_outcome, show_notes, show_review
 from skillbank.cli.terminal.editor import EditedCopy
 from skillbank.cli.terminal.lessons import show_lesson, show_trace
 from skillbank.cli.terminal.pairs import show_pairs
 from skillbank.cli.terminal.screen import note
-from skillbank.core.change import skill_folder, within
+from skillbank.core.change import within
 from skillbank.core.document import SkillDocument
 from skillbank.core.errors import ToolError
 from skillbank.core.evidence import read_evidence
@@ -27,6 +28,7 @@ _OPTIONS = {
     "skip": "leave it for another time",
     "edit": "change SKILL.md in your editor; it is validated again",
     "pick": "decide lesson by lesson",
+    "move": "put a lesson into another skill, or a new one",
     "quit": "stop here",
 }
 _PICK_OPTIONS = {"yes": "keep it", "no": "reject it, and do not offer it again", "skip": "leave it for another time"}
@@ -56,7 +58,7 @@ class _TerminalReviewer(Reviewer):
     def choose(self, pair: Pair) -> Choice | None:
         return self._approval.choose(pair)
 
-    def decide(self, review: Review, proposal: Proposal) -> Answer | Proposal:
+    def decide(self, review: Review, proposal: Proposal) -> Answer | Proposal | Move:
         self._show(review, proposal)
         if not self.waits:
             return "yes"
@@ -65,11 +67,13 @@ class _TerminalReviewer(Reviewer):
             del options["yes"]
         if name in self._edits:
             del options["pick"]  # it would draft afresh, over the edit
+        if name in self._edits or not proposal.movable:
+            del options["move"]
         verb = "Commit" if proposal.store.commit else "Write"
         question = f"{name} is blocked. What now?" if review.blocked else f"{verb} {name}?"
-        while (choice := self._screen.choose(question, options)) == "edit":
-            if edited := self._edit(proposal):
-                return edited
+        while (choice := self._screen.choose(question, options)) in ("edit", "move"):
+            if answer := self._edit(proposal) if choice == "edit" else ask_move(self._screen, self._session, proposal):
+                return answer
         return self._pick(proposal) if choice == "pick" else cast(Answer, choice)
 
     def report(self, outcome: Outcome) -> None:
@@ -83,11 +87,12 @@ class _TerminalReviewer(Reviewer):
 
     def _show(self, review: Review, proposal: Proposal) -> None:
         change = review.change
-        show_review(self._screen, review)
+        show_review(self._screen, review, compiled=True)
         show_pairs(self._screen, proposal.pairs)
+        show_notes(self._screen, proposal.notes)
         if self._traced:
-            evidence = read_evidence(within(skill_folder(change.name), change.after))
-            show_trace(self._screen, trace(change.name, SkillDocument.of(change.after[change.skill_file]), evidence))
+            files = within(change.folder, change.after)
+            show_trace(self._screen, trace(change.name, SkillDocument.among(files), read_evidence(files)))
 
     def _edit(self, proposal: Proposal) -> Proposal | None:
         change = proposal.change

@@ -13,7 +13,6 @@ from skillbank.bank.store import Store
 from skillbank.cli.terminal.changes import show_change
 from skillbank.cli.terminal.pairs import ask_pair, show_pairs
 from skillbank.cli.terminal.screen import Screen, can_ask, note, say_json
-from skillbank.core.change import skill_folder
 from skillbank.core.errors import InputError
 from skillbank.core.pair import Choice, Pair
 from skillbank.validator.reporters import render_text
@@ -58,8 +57,7 @@ class Approval:
     def decide(self, review: Review, notes: Sequence[str] = (), pairs: Sequence[Pair] = ()) -> bool:
         show_review(self.screen, review)
         show_pairs(self.screen, pairs)
-        for text in notes:
-            self.screen.line(("Note: ", "yellow"), text)
+        show_notes(self.screen, notes)
         if review.blocked or not self.asks:
             return self.unattended
         return self.screen.choose(f"Commit {review.change.name}?", {"yes": "approve", "no": "leave it"}) == "yes"
@@ -96,14 +94,19 @@ class Approval:
             raise InputError("Nothing was written: there is no terminal to ask on. Pass --yes to approve.")
 
 
-def show_review(screen: Screen, review: Review) -> None:
+def show_review(screen: Screen, review: Review, *, compiled: bool = False) -> None:
     screen.line()
-    show_change(screen, review.change)
+    show_change(screen, review.change, compiled=compiled)
     if review.reports:
         screen.line()
         screen.rendered(render_text(review.reports, colour=screen.colour))
     if review.blocked and all(report.ok for report in review.reports):
         screen.line(("Blocked: smb does not write a skill with a new warning.", "red"))
+
+
+def show_notes(screen: Screen, notes: Sequence[str]) -> None:
+    for text in notes:
+        screen.line(("Note: ", "yellow"), text)
 
 
 def report_outcome(screen: Screen, outcome: Outcome, store: Store) -> None:
@@ -114,6 +117,6 @@ def report_outcome(screen: Screen, outcome: Outcome, store: Store) -> None:
         where = f" to {store.branch}" * bool(store.branch) + f" in {store.repository.root}" * bool(store.top)
         screen.line(("Committed ", "green"), f"{name}{where} as {written.commit[:7]}.")
     else:
-        screen.line(("Wrote ", "green"), f"{skill_folder(name)}, and left it uncommitted.")
+        screen.line(("Wrote ", "green"), f"{outcome.review.change.folder}, and left it uncommitted.")
     for text in written.notes:
         note(f"note: {text}")

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from skillbank.api.shapes import Json
+from skillbank.api.shapes import Json, lessons_json
 from skillbank.bank.history import events_added
 from skillbank.bank.ledger_changes import evidence_among
 from skillbank.cli.terminal.screen import Screen
@@ -13,13 +13,16 @@ from skillbank.core.files import File, Mode
 from skillbank.core.schemas import schema_text
 from skillbank.core.text import one_line, plural
 
-_WHOLE_FILE = 100_000
+_AROUND, _WHOLE_FILE = 3, 100_000
 
 
-def show_change(screen: Screen, change: Change) -> None:
+def show_change(screen: Screen, change: Change, *, compiled: bool = False) -> None:
+    """A `compiled` one leads with its lessons, and shows only the lines around them."""
     moves = _moves(change)
+    if compiled:
+        _show_learned(screen, change)
     if change.skill_file not in moves:
-        screen.diff(change.diff(change.skill_file, context=_WHOLE_FILE))
+        screen.diff(change.diff(change.skill_file, context=_AROUND if compiled else _WHOLE_FILE))
     evidence = {path: record for path, record in change.new_evidence.items() if path not in moves.values()}
     events = {event.path: event for event in events_added(change.before, change.after)}
     told = {change.skill_file, *evidence, *events, *moves, *moves.values()}
@@ -36,7 +39,9 @@ def show_change(screen: Screen, change: Change) -> None:
     for (origin, place), count in Counter((_folder(old), _folder(new)) for old, new in moves.items()).items():
         screen.line((f"Moves {plural(count, 'file')} from {origin} to {place}", "bold"))
     heading = f"Evidence to be stored with {change.name}, for all who can read this repository:"
-    _show_evidence(screen, heading, list(evidence.values()))
+    _show_evidence(screen, heading, [] if compiled else list(evidence.values()))
+    for task in dict.fromkeys(record.task for record in evidence.values() if compiled and record.task):
+        screen.line((f'Stored as the task of an eval: "{task}"', "dim"))
     _show_evidence(screen, "Evidence to be deleted:", deleted)
     for event in events.values():
         screen.line(("For the ledger: ", "bold"), describe_event(event._asdict()))
@@ -68,13 +73,27 @@ def _folder(path: str) -> str:
     return "/".join(path.split("/")[:3])
 
 
+def _show_learned(screen: Screen, change: Change) -> None:
+    if lessons := lessons_json(change):
+        screen.line((f"Learned for {change.name}", "bold"), (" (quotes are stored with the skill)", "dim"))
+    for lesson in lessons:
+        first, *others = (f"{_words(source['quote'])} (turn {source['turn']})" for source in lesson["sources"])
+        screen.line((f"  {lesson['effect']:<8}", "green"), lesson["text"], (f"  {first}", "dim"))
+        for quote in others:
+            screen.line((f"{'':<10}{quote}", "dim"))
+    screen.line()
+
+
+def _words(quote: str | None) -> str:
+    return f'"{one_line(quote)}"' if quote else "only a digest of the quote"
+
+
 def _show_evidence(screen: Screen, heading: str, records: list[Evidence]) -> None:
     if records:
         screen.line((heading, "bold"))
     for record in records:
         screen.line(f"  {record.text}")
         for source in record.sources:
-            words = f'"{one_line(source.quote)}"' if source.quote else "only a digest of the quote"
-            screen.line((f"    turn {source.turn}: {words}", "dim"))
+            screen.line((f"    turn {source.turn}: {_words(source.quote)}", "dim"))
         if record.task:
             screen.line((f'    task: "{record.task}"', "dim"))

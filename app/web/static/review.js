@@ -24,22 +24,34 @@ import {
 export const VALIDATING = "Running the five passes…";
 const LINES = { "+": "added", "-": "removed", "@": "muted" };
 const OPEN_CHANGES = 10;
+const SKILL_NAMES = "skill-names";
 const CHOICES = { both: "Keep both", replace: "Replace the old", same: "They are the same" };
 
-/** Loads a route's changes into the outlet `work`, and again with each choice between two rules. */
-export function propose(work, route, parameters, choices) {
-  const choose = (id, choice) => propose(work, route, parameters, { ...choices, [id]: choice });
-  return work.answer(async () => review(await call(route, { ...(await parameters), choices }), choose), VALIDATING);
+/** Loads a route's changes into the outlet `work`, and again with each choice between two rules, or move of a lesson. */
+export function propose(work, route, parameters, decided = {}) {
+  const again = (key, entry) => propose(work, route, parameters, { ...decided, [key]: { ...decided[key], ...entry } });
+  const choose = (id, choice) => again("choices", { [id]: choice });
+  const move = async (lesson, skill) => {
+    await call("check_move", { draft: parameters.draft, lesson, skill }); // A bad name leaves the review as it is.
+    await again("moves", { [lesson]: skill });
+  };
+  const load = async () => review(await call(route, { ...(await parameters), ...decided }), choose, move);
+  return work.answer(load, VALIDATING);
 }
 
-export function review({ changes, notes = [], pairs = [] }, choose) {
-  const folded = (each) => more([each.name, " ", each.blocked && tag("blocked", "error")], change(each));
+export function review({ changes, notes = [], pairs = [], skills = [] }, choose, move) {
+  const open = (each) => change(each, move);
+  const folded = (each) => more([each.name, " ", each.blocked && tag("blocked", "error")], open(each));
+  const names = new Set([...skills, ...changes.map((each) => each.name)]);
   return [
     notes.map((text) => notice(text)),
     pairs.map((each) => (isOpen(each) ? pair(each, choose) : notice(each.text))),
-    changes.length
-      ? changes.map((each) => (changes.length > OPEN_CHANGES ? folded : change)(each))
-      : muted("Nothing to write."),
+    changes.length ? changes.map(changes.length > OPEN_CHANGES ? folded : open) : muted("Nothing to write."),
+    h(
+      "datalist",
+      { id: SKILL_NAMES },
+      [...names].map((value) => h("option", { value })),
+    ),
   ];
 }
 
@@ -71,7 +83,22 @@ export function editor(text, onsave) {
   return form(() => onsave(box.value), field("SKILL.md", box), row(submit("Show the diff", "primary")));
 }
 
-function change(shown, element = h("article", { class: "change", tabindex: -1 })) {
+function mover(lessons, move) {
+  const status = outlet();
+  const choices = lessons.map((text) => h("option", { value: text }, text));
+  return more(
+    "Move a lesson to another skill",
+    form(
+      ({ lesson, skill }) => status.answer(() => move(lesson, skill.trim()), "Moving…"),
+      field("Lesson", h("select", { name: "lesson" }, choices)),
+      field("Skill, or a new name", h("input", { name: "skill", list: SKILL_NAMES, required: true, autocomplete: "off" })),
+      row(submit("Move")),
+    ),
+    status,
+  );
+}
+
+function change(shown, move, element = h("article", { class: "change", tabindex: -1 })) {
   if (shown.withheld) return fill(element, withheld(shown.name, shown.withheld));
   const { digest } = shown;
   const title = h("h2", {}, shown.name, " ", tag(shown.action));
@@ -97,7 +124,7 @@ function change(shown, element = h("article", { class: "change", tabindex: -1 })
     conclude(muted("Rejected. Nothing was written."));
   });
   const revise = (text) =>
-    answer(VALIDATING, async () => change(await call("edit", { digest, text }), element).focus())();
+    answer(VALIDATING, async () => change(await call("edit", { digest, text }), move, element).focus())();
   const answers = row(
     !shown.blocked && button("Approve and commit", approve, "primary"),
     shown.text !== null && button("Edit", edit),
@@ -113,16 +140,18 @@ function change(shown, element = h("article", { class: "change", tabindex: -1 })
     element,
     title,
     muted(shown.reason),
-    shown.files.filter((file) => !file.bookkeeping).map(diff),
-    bookkeeping.length > 0 && more(plural(bookkeeping.length, "other file"), bookkeeping.map(diff)),
     shown.evidence.length > 0 && [
-      h("h3", {}, "Evidence to be stored, for all who can read this repository"),
+      h("h3", {}, "Learned, and stored with its quotes for all who can read this repository"),
       list("ruled", shown.evidence, (each) => [
         sentence(each.text),
+        each.effect !== "new" && [" ", tag(each.effect)],
         each.sources.map(quote),
         each.task && muted(`Task: ${each.task}`),
       ]),
     ],
+    shown.movable.length > 0 && mover(shown.movable, move),
+    shown.files.filter((file) => !file.bookkeeping).map(diff),
+    bookkeeping.length > 0 && more(plural(bookkeeping.length, "other file"), bookkeeping.map(diff)),
     shown.notes.map((text) => notice(text)),
     shown.findings.length ? list("ruled", shown.findings, finding) : notice("The five passes found nothing.", "good"),
     shown.blocked && notice("The gate blocks this change, so it cannot be approved.", "error"),

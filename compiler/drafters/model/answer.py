@@ -33,7 +33,7 @@ class _Dropped(Exception):  # noqa: N818
     """Why a lesson cannot be trusted."""
 
 
-def parse_answer(reply: str) -> Answer:
+def parse_answer(reply: str, schema: str = "answer") -> Answer:
     """The JSON object in a reply, which may stand in a code fence or after a sentence."""
     fenced = reply.find("```json") + 1 if not reply.lstrip().startswith("{") else 0
     start = reply.find("{", fenced)
@@ -43,7 +43,7 @@ def parse_answer(reply: str) -> Answer:
         answer: Answer = json.JSONDecoder(object_hook=_tidied, strict=False).raw_decode(reply, start)[0]
     except (ValueError, RecursionError) as error:
         raise InputError(f"its JSON is broken or cut off ({error})") from error
-    if problem := schema_problem("answer", answer):
+    if problem := schema_problem(schema, answer):
         raise InputError(f"it breaks the schema ({shorten(problem, 300)})")
     return answer
 
@@ -69,6 +69,12 @@ def draft_from(answers: Sequence[Answer], dialogues: Sequence[Dialogue]) -> Draf
     )
 
 
+def routing_from(entry: dict[str, Any]) -> Routing | None:
+    when, outcome = tuple(filter(None, map(_clean, entry.get("when", ())))), _clean(entry.get("outcome", ""))
+    description = fit_description(_clean(entry.get("description", "")))
+    return Routing(description, when[:4], outcome or None) if description else None
+
+
 class _Checker:
     def __init__(self, dialogues: Sequence[Dialogue]) -> None:
         self._turns = numbered_turns(dialogues)
@@ -86,6 +92,7 @@ class _Checker:
             steps=tuple(self._step(step) for step in entry.get("steps", ())),
             template=redact(entry.get("template", "")) or None,
             skill=name if is_skill_name(name := slug(entry.get("skill", ""))) else None,
+            section=_clean(entry.get("section", "")).strip("#: ") or None,
             repeats=entry.get("repeats"),
             supersedes=entry.get("supersedes"),
         )
@@ -104,10 +111,9 @@ class _Checker:
         return replace(lesson, confidence=_UNSURE, doubt="it strays from its quote") if strays else lesson
 
     def routing(self, entry: dict[str, Any]) -> Routing | None:
-        when, outcome = tuple(filter(None, map(_clean, entry.get("when", ())))), _clean(entry.get("outcome", ""))
-        routing = Routing(fit_description(_clean(entry["description"])), when[:4], outcome or None)
-        trusted = routing.description and not self._origins.foreign("\n".join([entry["description"], *when, outcome]))
-        return routing if trusted else None
+        routing = routing_from(entry)
+        written = [routing.description, *routing.when, routing.outcome or ""] if routing else []
+        return None if self._origins.foreign("\n".join(written)) else routing
 
     def _quoted(self, entry: dict[str, Any]) -> dict[int, tuple[int, int]]:
         """Where the lesson stands in each turn, the quoted one first. A miscount is forgiven; a misquote is not."""

@@ -37,6 +37,10 @@ def drops_negation(lesson: str, text: str, quote_start: int) -> bool:
     return bool(_NEGATED.search(before)) and not NEGATION.search(lesson.replace("’", "'"))
 
 
+def addresses_in(text: str) -> list[str]:
+    return _ADDRESS.findall(text)
+
+
 class Origins:
     """Who first brought up a command, an address or a path: the person, the agent, or a tool's output."""
 
@@ -49,9 +53,9 @@ class Origins:
 
     def foreign(self, text: str) -> str | None:
         """Something in `text` that came from a tool's output, or an address that the person never typed."""
-        for address in _ADDRESS.findall(text):
+        for address in addresses_in(text):
             if not self._was_typed(address):
-                return str(address)
+                return address
         return next((x for x in _artefacts(text) if not self._was_typed(x) and self._came_from_output(x)), None)
 
     def is_unfounded(self, text: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from skillbank.compiler.subjects.choose import SUBJECTS
+from skillbank.compiler.drafters.model.bank_view import bank_view
 from skillbank.compiler.transcripts.dialogue import Dialogue, Turn
 from skillbank.core.document import SkillDocument
 from skillbank.core.evidence import digest_of
@@ -11,10 +11,8 @@ from skillbank.core.redaction import redact
 from skillbank.core.templating import render, template_text
 from skillbank.core.text import one_line, shorten
 from skillbank.core.tokens import estimate_tokens
-from skillbank.core.words import terms
 
 PART_TOKENS = 24_000
-_BANK_TOKENS = 3_000
 _TURN_HEAD, _TURN_TAIL = 2_400, 600
 _REPLY_TAIL = 160
 _COMMAND_CHARACTERS = 120
@@ -59,8 +57,7 @@ def prompt_tokens(dialogues: Sequence[Dialogue], bank: Mapping[str, SkillDocumen
 def _prompt(turns: list[str], bank: Mapping[str, SkillDocument], part: int, parts: int) -> Prompt:
     conversation = "\n".join(turns)
     key = digest_of(template_text(_TEMPLATE) + conversation)
-    abstracts = list(_abstracts(bank, conversation))
-    text = render(_TEMPLATE, turns=turns, bank=abstracts, subjects=SUBJECTS, part=part, parts=parts, boundary=key[-8:])
+    text = render(_TEMPLATE, turns=turns, bank=bank_view(bank, conversation), part=part, parts=parts, boundary=key[-8:])
     return Prompt(text, key)
 
 
@@ -83,17 +80,3 @@ def _call(command: str | None, edited: str | None, failed: bool | None) -> str |
     label = "edited" if not command else "ran" if failed is None else "ran, failed" if failed else "ran, ok"
     what = command or edited
     return what and f"{label}: {shorten(one_line(redact(what[: 50 * _COMMAND_CHARACTERS])), _COMMAND_CHARACTERS)}"
-
-
-def _abstracts(bank: Mapping[str, SkillDocument], conversation: str) -> Iterator[str]:
-    """The skills nearest to the conversation, with the items that it may repeat or contradict, within a budget."""
-    words, room = terms(conversation), _BANK_TOKENS
-    shown = {name: skill for name, skill in bank.items() if not skill.is_restricted}
-    for name in sorted(shown, key=lambda name: -len(words & terms(f"{name} {shown[name].description}"))):
-        items = sorted(shown[name].rules, key=lambda item: -len(words & terms(item.text)))[:15]
-        lines = [f"{name}: {shorten(one_line(shown[name].description), 400)}", *(f"- {i.text[:300]}" for i in items)]
-        abstract = redact("\n".join(lines))
-        room -= estimate_tokens(abstract)
-        if room < 0:
-            return
-        yield abstract
