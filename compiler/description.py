@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from skillbank.compiler.drafters.base import Routing
 from skillbank.compiler.subjects.choose import GENERAL, SUBJECTS, subject_of
-from skillbank.compiler.text.english import is_english
+from skillbank.compiler.text.english import is_plainly_english
 from skillbank.compiler.text.entities import entities
 from skillbank.compiler.text.topics import phrases, topical
 from skillbank.core.document import SkillDocument
@@ -30,7 +30,7 @@ def default_routing(name: str, texts: Sequence[str]) -> Routing:
     """For a skill with these items that no model has described. A name that the person chose leads the description."""
     subjects = [subject for subject, _ in Counter(map(subject_of, texts)).most_common(2)] or [SUBJECTS[GENERAL]]
     subject = SUBJECTS.get(name)
-    if texts and not any(map(is_english, texts)):  # Only the person's own words are in their language.
+    if is_plainly_english(" ".join(texts)) is False:  # Only the person's own words are in their language.
         description = " ".join(texts)
     elif subject:
         description = f"{subject.what}. Use when {subject.use}."
@@ -78,7 +78,7 @@ def only_repeats(line: str, description: str) -> bool:
 
 
 def _is_in_own_words(description: str, document: SkillDocument) -> bool:
-    starts = (squash(item.text)[:30] for item in document.rules if not is_english(item.text))
+    starts = (squash(item.text)[:30] for item in document.rules if not is_plainly_english(item.text))
     return any(start and squash(description).startswith(start) for start in starts)
 
 

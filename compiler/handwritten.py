@@ -95,9 +95,10 @@ def _lists_for(document: SkillDocument, lesson: Lesson) -> Iterator[Item]:
         yield from (own[-1] for own in lists if _holds_rules(own) and _is_topic_of(lesson.text, own[0]))
     yield from (own[-1] for own in lists if role_of(own[0].section) == role_of(section_of(lesson)))
     if not lesson.template:
-        general = [own for own in lists if own[0].is_general and role_of(own[0].section) != PROCEDURE]
+        general = [own for own in lists if own[0].is_general and _holds_rules(own)]
         for role in (RULES, None, GOTCHAS):
-            yield from (own[-1] for own in general if role_of(own[0].section) == role and _holds_rules(own))
+            yield from (own[-1] for own in general if role_of(own[0].section) == role)
+        yield from (own[-1] for own in general if role_of(own[0].section) == PROCEDURE and own[0].number is None)
 
 
 def _is_introduced(document: SkillDocument, first: Item) -> bool:

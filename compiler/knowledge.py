@@ -14,6 +14,7 @@ from skillbank.bank.stored_skill import ARCHIVE_FOLDER
 from skillbank.compiler.analysis import Analysis
 from skillbank.compiler.compare.likeness import likeness
 from skillbank.compiler.instructions import read_instructions
+from skillbank.compiler.items import step_text
 from skillbank.core.document import SkillDocument
 from skillbank.core.evidence import Evidence, StoredSource, evidence_for
 from skillbank.core.files import SKILL_FILE, SKILLS_FOLDER
@@ -100,7 +101,8 @@ class Knowledge:
 
     def _is_about(self, item: str, lesson: Lesson, source: Source) -> bool:
         """One sentence can teach two rules, and banking one must not settle the other."""
-        if rule_key(item) in (rule_key(lesson.text), rule_key(lesson.repeats or "")):
+        # A hand-written skill takes a procedure step by step.
+        if rule_key(item) in map(rule_key, [lesson.text, lesson.repeats or "", *map(step_text, lesson.steps)]):
             return True
         if self.force or any(
             likeness(item, text) > likeness(item, lesson.text) for text in self._drafted.get(source, ())

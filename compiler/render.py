@@ -27,10 +27,10 @@ from skillbank.core.evidence import (
     Evidence,
     StoredSource,
     digest_of,
-    evidence_files,
 )
 from skillbank.core.files import SKILL_FILE, File, Files
 from skillbank.core.lesson import Lesson
+from skillbank.core.markdown import inline
 from skillbank.core.names import title_of
 from skillbank.core.rule_key import rule_key
 from skillbank.core.schemas import schema_text
@@ -121,7 +121,7 @@ def edited(drafted: Change, data: bytes) -> Change:
                 reworded = replace(record, text=text)
                 after[f"{folder}/{reworded.path}"] = reworded.to_file()
     files = within(folder, after)
-    if not evidence_files(files) and (tidied := pruned(within(folder, drafted.after), files)):
+    if gone and (tidied := pruned(within(folder, drafted.after), files)):
         return with_next_version(change.with_skill_files(tidied))
     return with_next_version(replace(change, after=after))
 
@@ -138,7 +138,7 @@ def _new_document(name: str, routing: Routing, lessons: Sequence[Lesson], run: P
         "generated-by": f"smb/{run.drafter}",
     }
     metadata = {key: value for key, value in metadata.items() if value}
-    title = title_of(name, routing.description)
+    title = inline(routing.title) if routing.title else title_of(name, routing.description)
     return SkillDocument(
         render("SKILL.md.j2", name=name, title=title, description=routing.description, metadata=metadata)
     )

@@ -2,6 +2,8 @@
 
 import json
 
+from skillbank.bank.store import Store
+from skillbank.core.change import within
 from skillbank.core.document import SkillDocument
 from support import smb
 
@@ -24,7 +26,8 @@ def refused(*args):
 
 
 def rules(repo, path=SKILL):
-    return [item.text for item in SkillDocument(repo.read(path)).rules]
+    folder = path.rpartition("/")[0]
+    return [item.text for item in SkillDocument.among(within(folder, Store.open(repo.root).folder(folder))).rules]
 
 
 def edit_by_hand(repo, old, new, path=SKILL):

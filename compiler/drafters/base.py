@@ -20,6 +20,7 @@ class Routing:
     when: tuple[str, ...] = ()
     outcome: str | None = None
     """What following the skill achieves."""
+    title: str | None = None
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
-from skillbank.compiler.text.english import is_english
+from skillbank.compiler.text.english import is_plainly_english
 from skillbank.core.tables import read_table
 from skillbank.core.words import is_content, stem, words
 
@@ -42,7 +42,7 @@ def subject_of(text: str) -> Subject:
     """The subject towards which its cues, and in English all its other words, lean most."""
     scores, prior = _cue_scores(text), _leanings()["prior"]
     names = list(prior)
-    for word, weight in weighted_words(text) if is_english(text) else ():
+    for word, weight in () if is_plainly_english(text) is False else weighted_words(text):
         for entry in _leanings()["words"].get(stem(word), "").split():
             at, leaning = map(int, entry.split(":"))
             scores[names[at]] += weight * leaning * LEANING_UNIT

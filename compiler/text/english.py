@@ -72,9 +72,22 @@ def words_of(text: str) -> list[str]:
 
 
 def is_english(text: str) -> bool:
+    foreign, english = _signs_of_language(text)
+    return foreign <= english / 2
+
+
+def is_plainly_english(text: str) -> bool | None:
+    """None where a few words leave it in doubt."""
+    foreign, english = _signs_of_language(text)
+    is_in_other_script = bool(foreign) and not any(word.isascii() for word in words_of(text)[:1])
+    return None if abs(english - foreign) < 2 and not is_in_other_script else english > foreign
+
+
+def _signs_of_language(text: str) -> tuple[int, int]:
+    """How many of its words are plainly foreign, and how many plainly English."""
     words = words_of(text)
     foreign = sum((word in _FOREIGN_WORDS and word not in FUNCTION_WORDS) or not word.isascii() for word in words)
-    return foreign <= sum(len(word) > 2 and (word in FUNCTION_WORDS or word in VERBS) for word in words) / 2
+    return foreign, sum(len(word) > 2 and (word in FUNCTION_WORDS or word in VERBS) for word in words)
 
 
 def base_form(word: str) -> str | None:

@@ -24,7 +24,7 @@ def test_the_example_becomes_a_valid_committed_skill(repo):
     assert (change["name"], change["action"], change["findings"]) == ("build-tooling", "create", [])
     assert change["commit"] == repo.git("rev-parse", "HEAD")
     text = repo.git("show", "HEAD:.agents/skills/build-tooling/SKILL.md")
-    assert "We use pnpm here." in text
+    assert "We use pnpm here: npm breaks the workspace links." in text
     assert "blue" not in text
     assert '"task": "Add a' in repo.git("show")
     assert repo.git("log", "--format=%s") == "feat(skills): add build-tooling"
@@ -52,7 +52,7 @@ def test_a_dry_run_gives_a_diff_that_git_applies(repo):
 def test_without_a_terminal_the_diff_is_shown_and_nothing_is_written(repo):
     result = smb("compile", EXAMPLE, "--trace")
     assert result.exit_code == 2
-    assert "+1. We use pnpm here." in result.stdout
+    assert "+- We use pnpm here: npm breaks the workspace links." in result.stdout
     assert "L5 abstract" in result.stdout
     assert "--yes" in result.stderr
     assert repo.git("status", "--porcelain") == ""
@@ -206,7 +206,7 @@ def test_the_python_api(repo):
     assert bank.compile(EXAMPLE, approve=True)["changes"][0]["diff"] == shown[0]
     assert [skill["ok"] for skill in skillbank.validate(strict=True)["skills"]] == [True]
     assert [skill["name"] for skill in bank.skills()] == [bank.search("pnpm")["hits"][0]["name"]] == ["build-tooling"]
-    assert "We use pnpm here." in bank.recall("install a package with pnpm", budget=500)
+    assert "We use pnpm here: npm breaks the workspace links." in bank.recall("install a package with pnpm", budget=500)
     assert bank.assess("build-tooling", "accepted")["commit"] == repo.git("rev-parse", "HEAD")
     with pytest.raises(skillbank.SmbError):
         bank.compile("missing.txt")

@@ -90,7 +90,7 @@ def test_a_noted_lesson_waits_through_a_dry_run_and_a_skip_until_it_is_approved(
     claude_log(repo.root, "session-1", RULE)
     hook(transcript_path=None, conversation_id="session-1", workspace_roots=[str(repo.root)])
     assert counts() == {"noted": 1, "unmined": {"Claude Code": 1}}
-    assert f"+1. {RULE}" in smb("review", "--dry-run", *model).stdout
+    assert f"+- {RULE}" in smb("review", "--dry-run", *model).stdout
     assert "Nothing was written" in talk("review", answers="s").stdout
     assert (counts(), waiting(store)) == ({"lessons": 1}, [])
     assert "Committed demo" in talk("review", answers="y").stdout
@@ -137,7 +137,7 @@ def test_bank_this_shows_the_diff_and_writes_nothing(repo):
     assert f"| {RULE}" in smb("prompt").stdout
     claude_log(repo.root, "b", "Another task", day=1)
     result = smb("compile", "--answer", "-", "--dry-run", stdin=answer(RULE))
-    assert (result.exit_code, f"+1. {RULE}" in result.stdout, repo.git("status", "--porcelain")) == (0, True, "")
+    assert (result.exit_code, f"+- {RULE}" in result.stdout, repo.git("status", "--porcelain")) == (0, True, "")
 
 
 def test_a_proposal_goes_through_the_door_and_a_stale_one_can_only_be_dropped(repo, store, talk):

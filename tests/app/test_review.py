@@ -8,13 +8,14 @@ from pathlib import Path
 
 import pexpect
 import pytest
+from governing import rules
 
 from support import PROJECT, SMB, allow_ctrl_c, smb
 from teaching import lesson_files
 
 SKILL = ".agents/skills/demo/SKILL.md"
 RULES = ("Write dates in UTC.", "Keep migrations reversible.")
-ASKS = r"Commit demo\? \[y,n,s,e,(p,)?q,\?\]"
+ASKS = r"Commit demo\? \[y,n,s,e,(p,)?(m,)?q,\?\]"
 
 
 @pytest.fixture
@@ -39,7 +40,7 @@ def talk(repo, programs):
         """Wait for each prompt and answer it. Gives the exit code and all that was shown."""
         environment = {**os.environ, "TERM": "xterm", "EDITOR": "editor"}
         child = pexpect.spawn(
-            SMB, ["compile", *arguments], env=environment, encoding="utf-8", timeout=120, preexec_fn=allow_ctrl_c
+            SMB, ["compile", *arguments], env=environment, encoding="utf-8", timeout=60, preexec_fn=allow_ctrl_c
         )
         shown = ""
         for prompt, answer in exchanges:
@@ -56,8 +57,8 @@ def talk(repo, programs):
 def test_approve_after_a_coloured_diff_and_the_quotes(repo, talk):
     code, shown = talk(lesson_files(*RULES), (ASKS, "what"), ("decide lesson by lesson", "y"))
     assert code == 0
-    assert "\x1b[32m+1. Write dates in UTC." in shown
-    assert 'turn 2: "Keep migrations reversible."' in shown
+    assert "\x1b[32m+- Write dates in UTC." in shown
+    assert shown.index('"Keep migrations reversible." (turn 2)') < shown.index("diff --git")
     assert RULES[0] in repo.git("show", f"HEAD:{SKILL}")
 
 
@@ -79,7 +80,7 @@ def test_an_edit_that_fails_validation_is_there_to_mend(repo, talk, programs):
     programs(
         "editor",
         """sed -i -e 's/^name: Broken/name: demo/;t' -e 's/^name: demo/name: Broken/' \
-        -e 's/dates in UTC/every date in UTC/' -e '/migrations rev/d' "$1" """,
+        -e 's/dates in UTC/every date in UTC/' -e '/^- Keep migrations/d' "$1" """,
     )
     code, _ = talk(
         lesson_files(*RULES), (ASKS, "e"), (r"blocked. What now\? \[n,s,e,q", "y"), ("stop here", "e"), (ASKS, "y")
@@ -105,7 +106,7 @@ def test_candidates_can_be_ticked_and_reworded(repo, talk):
     exchanges = [("Enter shows", "2"), ("Enter shows", "r 3"), ("New wording", "Group imports."), ("Enter shows", "")]
     _, shown = talk(files, *exchanges, (ASKS, "y"))
     assert "4 [ ] Paint it blue." in shown
-    assert f"1. {RULES[0]}\n2. {RULES[1]}\n3. Group imports.\n\n" in repo.read(SKILL)
+    assert f"- {RULES[0]}\n- {RULES[1]}\n- Group imports.\n\n" in repo.read(SKILL)
 
 
 def test_the_first_run_offers_the_drafters_found_and_remembers(repo, talk, programs, tmp_path):
@@ -118,3 +119,19 @@ def test_the_first_run_offers_the_drafters_found_and_remembers(repo, talk, progr
     assert re.search(r"about [\d,]+ tokens this time", shown)
     assert "we use pnpm here" in (tmp_path / "sent").read_text()
     assert "Who should draft" not in talk(example, (ASKS, "s"))[1]
+
+
+def test_a_lesson_moves_to_a_skill_that_waits_or_to_a_new_one(repo, talk):
+    lessons = lesson_files(*RULES, "Pin every package.", {"text": "Squash before merging.", "skill": "later"})
+    code, shown = talk(
+        lessons,
+        *((ASKS, "m"), ("Which lesson", "9"), ("from 1 to 3", "2"), ("which skill", "My Data"), ("my-data", "my-data")),
+        *((ASKS, "m"), ("Which lesson", "2"), ("which skill", "later")),
+        *((ASKS, "y"), ("Commit later", "y"), ("Commit my-data", "y")),
+    )
+    assert code == 0, shown
+    assert {name: rules(repo, SKILL.replace("demo", name)) for name in ("demo", "my-data", "later")} == {
+        "demo": [RULES[0]],
+        "my-data": [RULES[1]],
+        "later": ["Pin every package.", "Squash before merging."],
+    }

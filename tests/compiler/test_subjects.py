@@ -17,7 +17,9 @@ from skillbank.core.tokens import estimate_tokens
         ("Los botones llevan el color de la marca.", "ui-design"),
         ("Миграции пишем руками.", "database"),
         ("部署前先备份。", "deployment"),
-        ("Near is 1 and far is 0.", "project-conventions"),
+        ("Use SWR for data fetching.", "api-design"),
+        ("Always write real tests.", "testing"),
+        ("Flurbs are 1 and zorks are 0.", "project-conventions"),
         ("", "project-conventions"),
     ],
 )

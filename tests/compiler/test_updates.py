@@ -2,6 +2,8 @@
 
 import json
 
+from governing import rules
+
 from skillbank.core.document import SkillDocument
 from skillbank.core.tokens import estimate_tokens
 from support import smb
@@ -12,10 +14,6 @@ HAND_WRITTEN = (
     "---\r\nname: demo # ours\r\ndescription: Package rules (ours). Use when installing with pnpm.\r\n"
     "x-owner: web\r\n---\r\n# Packages\r\n\r\n<!-- keep -->\r\n## Procedure\r\n* Use yarn to install packages.\r\n"
 )
-
-
-def rules(repo, path=SKILL):
-    return [item.text for item in SkillDocument(repo.read(path)).rules]
 
 
 def test_a_restatement_adds_evidence_only(repo):
@@ -32,7 +30,7 @@ def test_a_contradiction_shows_both_and_takes_the_old_reason_with_it(repo):
     result = teach("Use npm, not pnpm.")
     assert 'Replaces "Use pnpm, not npm." with "Use npm, not pnpm."' in result.stdout
     assert rules(repo) == ["Use npm, not pnpm.", "Write dates in UTC."]
-    assert "Causal links" not in repo.read(SKILL)
+    assert "breaks the links" not in repo.read(SKILL)
     assert '"2.0.0"' in repo.read(SKILL)
     assert '"supersedes": "Use pnpm, not npm."' in repo.git("show")
     assert "replaced since" in teach(old).stdout
@@ -63,7 +61,7 @@ def test_hand_edits_survive_and_a_skill_on_the_subject_is_found(repo):
     repo.write(SKILL, HAND_WRITTEN)
     repo.commit()
     assert teach({"text": "Commit `pnpm-lock.yaml` after pnpm install.", "skill": None}).exit_code == 0
-    assert repo.read(SKILL).startswith(HAND_WRITTEN + "* Commit `pnpm-lock.yaml` after pnpm install.\r\n")
+    assert repo.read(SKILL).startswith(HAND_WRITTEN + "* Commit `pnpm-lock.yaml` after `pnpm install`.\r\n")
 
 
 def test_chance_opposites_on_different_subjects_replace_nothing(repo):
@@ -104,15 +102,15 @@ def test_procedures_templates_and_facts_have_their_sections(repo):
     steps = [{"text": "Bump the version", "command": "make bump"}, {"text": "Tag the commit."}]
     release = {"text": "To release:", "quote": "to release, make bump and tag", "kind": "procedure", "steps": steps}
     teach(
-        {**release, "gotcha": "Do not tag first."},
+        {**release, "gotcha": "If the tag is refused, fetch first."},
         {"text": "Write reports like this:", "kind": "template", "template": "# Title\n```\nbody"},
         {"text": "The API listens on port 8081.", "kind": "fact"},
     )
     assert (
-        "## Procedure\n1. To release:\n   1. Bump the version: `make bump`\n   2. Tag the commit.\n\n"
+        "## Procedure: release\n1. Bump the version: `make bump`\n2. Tag the commit.\n\n"
         "## Facts\n- The API listens on port 8081.\n\n"
         "## Output template\n- Write reports like this:\n  ````text\n  # Title\n  ```\n  body\n  ````\n\n"
-        "## Gotchas\n- Do not tag first.\n"
+        "## Gotchas\n- If the tag is refused, fetch first.\n"
     ) in repo.read(SKILL)
     teach({**release, "quote": "to release, just make bump", "steps": steps[:1], "supersedes": "To release:"})
     assert "Tag the commit" not in repo.read(SKILL)

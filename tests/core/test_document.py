@@ -52,7 +52,7 @@ def test_an_item_follows_the_style_of_its_list():
 
 def test_a_new_section_takes_its_usual_place():
     text = SkillDocument(HAND_WRITTEN).with_item("Gotchas", "Mind.").text
-    assert text == HAND_WRITTEN.replace("## References", "## Gotchas\n- Mind.\n\n## References")
+    assert text == HAND_WRITTEN.replace("## References", "## Gotchas\n* Mind.\n\n## References")
 
 
 def test_removing_the_last_item_removes_its_heading():

@@ -72,7 +72,11 @@ def draft_from(answers: Sequence[Answer], dialogues: Sequence[Dialogue]) -> Draf
 def routing_from(entry: dict[str, Any]) -> Routing | None:
     when, outcome = tuple(filter(None, map(_clean, entry.get("when", ())))), _clean(entry.get("outcome", ""))
     description = fit_description(_clean(entry.get("description", "")))
-    return Routing(description, when[:4], outcome or None) if description else None
+    return (
+        Routing(description, when[:4], outcome or None, _clean(entry.get("title", "")).strip("# ") or None)
+        if description
+        else None
+    )
 
 
 class _Checker:
@@ -112,7 +116,7 @@ class _Checker:
 
     def routing(self, entry: dict[str, Any]) -> Routing | None:
         routing = routing_from(entry)
-        written = [routing.description, *routing.when, routing.outcome or ""] if routing else []
+        written = [routing.description, *routing.when, routing.outcome or "", routing.title or ""] if routing else []
         return None if self._origins.foreign("\n".join(written)) else routing
 
     def _quoted(self, entry: dict[str, Any]) -> dict[int, tuple[int, int]]:

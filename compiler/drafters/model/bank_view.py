@@ -41,7 +41,7 @@ def bank_view(bank: Mapping[str, SkillDocument], matter: str) -> list[str]:
 
 def _body(skill: SkillDocument) -> Iterator[str]:
     for section, items in groupby(skill.rules, key=lambda item: item.section):
-        yield f"  {one_line(section)}:"
+        yield from [f"  {one_line(section)}:"] if section else []
         for item in items:
             reason = f" (reason: {item.reason})" if item.reason else ""
             yield f"  - {shorten(skill.whole_text(item) + reason, _ITEM_CHARACTERS)}"

@@ -32,7 +32,7 @@ def test_why_tells_the_words_the_commit_and_what_was_replaced(repo):
 
 def test_why_names_the_commit_of_a_rule_written_by_hand(repo):
     teach(UTC)
-    edit_by_hand(repo, f"1. {UTC}\n", f"1. {UTC}\n2. {MIGRATIONS}\n")
+    edit_by_hand(repo, f"- {UTC}\n", f"- {UTC}\n- {MIGRATIONS}\n")
     (rule,) = done("why", "migration")["rules"]
     assert (rule["evidence"], rule["commit"]["subject"]) == ([], "Edit by hand")
 

@@ -32,7 +32,7 @@ def test_low_utility_takes_two_assessments_and_a_restore_is_respected(repo):
 
 def test_compression_loses_nothing(repo):
     teach(PNPM, UTC)
-    edit_by_hand(repo, f"2. {UTC}\n", f"2. {UTC}\n3. Always use `pnpm`, not npm\n")
+    edit_by_hand(repo, f"- {UTC}\n", f"- {UTC}\n- Always use `pnpm`, not npm\n")
     examples = "## Examples\n```\n## not a heading\n" + "example\n" * 500 + "```\n"
     add_skill(repo, "long", f"Tag the release.\n\n{examples}\n## Afterwards\nTell the team.\n")
     repo.commit()

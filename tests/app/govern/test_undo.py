@@ -27,7 +27,7 @@ def test_a_description_is_still_kept_in_step_after_forgetting(repo):
     teach(PNPM, UTC)
     done("forget", "pnpm", "--yes")
     teach("Format with ruff.")
-    assert "(ruff)" in SkillDocument(repo.read(SKILL)).description
+    assert "(dates, ruff)" in SkillDocument(repo.read(SKILL)).description
 
 
 def test_text_that_matches_several_rules_or_none_changes_nothing(repo):
@@ -87,7 +87,7 @@ def test_reverting_an_older_commit_keeps_later_lessons_and_hand_edits(repo):
     notes = done("revert", first, "--yes")["notes"]
     assert rules(repo) == ["Write dates in UTC, with a Z suffix.", "Format with ruff.", MIGRATIONS]
     assert not in_work_tree(repo, "npm")
-    assert "When to use" in repo.read(SKILL)
+    assert "## References" in repo.read(SKILL)
     assert len(notes) == 3
     assert done("why", "suffix")["rules"][0]["evidence"][0]["text"] == UTC
     assert "reverted already" in refused("revert", first, "--yes")

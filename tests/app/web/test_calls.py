@@ -81,12 +81,24 @@ def test_a_skill_that_became_restricted_since_the_draft_is_withheld(repo, calls)
 
 @pytest.mark.parametrize(
     ("rules", "followed"),
-    [("Install through the workspace tool.", 1), ("Install through the workspace tool.\n2. Be brief.", 0)],
+    [("Install through the workspace tool.", 1), ("Install through the workspace tool.\n- Be brief.", 0)],
 )
 def test_evidence_follows_a_rewritten_rule_only_where_that_is_clear(calls, rules, followed):
     first = planned(calls, calls.draft(FILES))
-    edited = calls.edit(first["digest"], first["text"].replace("We use pnpm here.", rules))
+    edited = calls.edit(
+        first["digest"], first["text"].replace("We use pnpm here: npm breaks the workspace links.", rules)
+    )
     assert (len(edited["evidence"]), edited["blocked"]) == (followed, False)
+
+
+def test_a_lesson_cannot_move_to_a_bad_name_or_a_withheld_skill(repo, calls):
+    put(repo.root, "vault", "Secrets. Use when rotating keys.", "- Rotate monthly.\n", sensitivity="restricted")
+    repo.commit()
+    draft = calls.draft(FILES)["draft"]
+    assert calls.plan(draft, [0])["skills"] == []
+    for skill, cause in (("../up", "cannot name a skill"), ("vault", "vault is withheld")):
+        with pytest.raises(InputError, match=cause):
+            calls.plan(draft, [0], moves={"We use pnpm here.": skill})
 
 
 def test_a_model_gets_nothing_until_the_person_sends_it(calls):

@@ -54,6 +54,20 @@ def approve(page):
     expect(page.get_by_text("Committed as")).to_be_visible()
 
 
+def test_a_lesson_moves_to_a_new_skill(repo, page):
+    press(page, "Compile your first transcript", "link")
+    page.get_by_label("Paste a transcript").fill((PROJECT / "examples/session.txt").read_text())
+    press(page, "Read it")
+    press(page, "Show the diff")
+    page.get_by_text("Move a lesson to another skill").click()
+    page.get_by_label("Skill, or a new name").fill("packages")
+    shows(page, "Learned")
+    press(page, "Move")
+    shows(page, "+name: packages")
+    approve(page)
+    assert repo.git("ls-files", "*SKILL.md") == ".agents/skills/packages/SKILL.md"
+
+
 def test_from_a_dropped_transcript_to_a_recalled_skill(repo, page):
     shows(page, "The bank is empty")
     assert "token" not in page.url
@@ -64,7 +78,7 @@ def test_from_a_dropped_transcript_to_a_recalled_skill(repo, page):
     expect(page.locator(".turns li").first).to_contain_text("Turn 2correction")
     expect(page.get_by_label("Do not edit the generated client")).not_to_be_checked()
     press(page, "Show the diff")
-    shows(page, "+1. We use pnpm here.")
+    shows(page, "+- We use pnpm here: npm breaks the workspace links.")
 
     press(page, "Edit")
     editor = page.get_by_label("SKILL.md")
@@ -78,7 +92,7 @@ def test_from_a_dropped_transcript_to_a_recalled_skill(repo, page):
     press(page, "Pulse", "link")
     page.get_by_label("An @mention or a task").fill("@pnpm")
     press(page, "Pulse")
-    shows(page, "We use pnpm here.")
+    shows(page, "We use pnpm here: npm breaks the workspace links.")
     press(page, "build-tooling", "link")
     shows(page, "skill://project/build-tooling/tmt/L5")
     expect(page.locator("q")).to_contain_text("we use pnpm here")

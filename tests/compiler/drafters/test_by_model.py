@@ -121,7 +121,7 @@ def test_the_prompt_holds_turns_and_bank_but_no_secret_output_or_restricted_skil
     }
     (prompt,) = build_prompts(chat, bank)
     assert "ran: API_TOKEN=[REDACTED] ./go\nagent: In ~.\nturn 1:\n| Hi\n" in prompt.text
-    assert "open: Shown.\n- A rule." in prompt.text
+    assert "open (hand-written): Shown.\n  - A rule." in prompt.text
     assert not any(word in prompt.text for word in ("OUTPUT", "Hidden"))
 
 
