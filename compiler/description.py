@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from skillbank.compiler.drafters.base import Routing
-from skillbank.compiler.subjects.choose import GENERAL, SUBJECTS, subject_of
+from skillbank.compiler.subjects.choose import GENERAL, SUBJECTS, named_subject, subject_of
 from skillbank.compiler.text.english import is_plainly_english
 from skillbank.compiler.text.entities import entities
-from skillbank.compiler.text.topics import phrases, topical
+from skillbank.compiler.text.topics import topic_words, topical
 from skillbank.core.document import SkillDocument
 from skillbank.core.lesson import Lesson
 from skillbank.core.names import title_of
@@ -83,8 +83,9 @@ def _is_in_own_words(description: str, document: SkillDocument) -> bool:
 
 
 def _keyword(text: str, wanted: frozenset[str]) -> list[str]:
-    """A name or else a phrase of `text` that has one of the wanted terms. A longer phrase says more."""
-    options = [*entities(text), *sorted(phrases(text), key=lambda phrase: -len(topical(phrase))), *words(text)]
+    """A name or else a word of `text` that has one of the wanted terms: one that names a subject, or the longest."""
+    plain = sorted(topic_words(text), key=lambda word: (named_subject(word) == GENERAL, -len(word)))
+    options = [*entities(text), *plain, *words(text)]
     return [option for option in options if topical(option) & wanted and _KEYWORD.fullmatch(option)][:1]
 
 
@@ -101,7 +102,7 @@ def without_stale_words(before: SkillDocument, after: SkillDocument) -> str:
     """The description, less the keywords of the rules that are gone. One that was in their own words is made anew."""
     was, now = ([document.whole_text(item) for item in document.rules] for document in (before, after))
     if now and was != now and _is_in_own_words(after.description, before):
-        return default_routing(after.name, [item.text for item in after.rules]).description
+        return default_routing(after.name, now).description
     parts = _FIRST_SENTENCE.fullmatch(after.description)
     if parts is None or not parts["keywords"]:
         return after.description

@@ -1,5 +1,6 @@
 """The skill for a lesson that neither the person nor a model has given one."""
 
+import re
 from collections.abc import Mapping
 
 from skillbank.compiler.compare.likeness import ALIKE, likeness
@@ -11,11 +12,12 @@ from skillbank.core.lesson import Lesson
 from skillbank.core.words import terms
 
 _ENOUGH = 4
+_ADDRESS = re.compile(r"https?://\S+")  # A link to GitHub does not make a rule one about git.
 
 
 def home_of(lesson: Lesson, skills: Mapping[str, SkillDocument]) -> str:
     """A skill with a name of its own that is about the same thing, else the skill of the lesson's subject."""
-    text = " ".join([lesson.text, *(step.command or step.text for step in lesson.steps)])
+    text = _ADDRESS.sub("", " ".join([lesson.text, *(step.command or step.text for step in lesson.steps)]))
     subject = subject_of(text).name
     words, named = topical(text) | terms(text), topical(" ".join(entities(text)))
 

@@ -86,9 +86,12 @@ class Planner:
     def changes(self, placements: Sequence[Placement]) -> list[Change]:
         """One for each skill that the placements name."""
         names = dict.fromkeys(placement.skill for placement in placements)
+        drafted = {lesson.text: at for at, lesson in enumerate(self.analysis.draft.lessons)}
         changes: list[Change] = []
         for name in names:
             own = [placement for placement in placements if placement.skill == name]
+            if name in self.analysis.draft.routing:  # A model that described the skill has also put it in order.
+                own.sort(key=lambda placement: drafted.get(placement.lesson.text, len(drafted)))
             change = build_change(self.store.skill_folder(name), own, self.store.skill(name), self._provenance)
             links = claude_link(self.store, name) if self._uses_claude_code else {}
             others = {} if changes else self._links_for_the_rest(names)

@@ -15,7 +15,7 @@ from skillbank.compiler.description import (
 )
 from skillbank.compiler.drafters.base import Routing
 from skillbank.compiler.handwritten import with_lesson_fitted, with_steps_fitted
-from skillbank.compiler.items import as_written, find_item, with_lesson, with_line, without_support
+from skillbank.compiler.items import as_written, find_item, whole_text, with_lesson, with_line, without_support
 from skillbank.compiler.placement import Placement
 from skillbank.compiler.text.code import with_backticks
 from skillbank.compiler.upkeep.editing import is_generated, pruned
@@ -71,7 +71,7 @@ def build_change(folder: str, placements: Sequence[Placement], before: Files, ru
     placements = [replace(placement, lesson=as_written(placement.lesson)) for placement in placements]
     taught = [placement.lesson for placement in placements if placement.action != "confirm"]
     drafted = run.routing.get(name)
-    routing = drafted or default_routing(name, [placement.lesson.text for placement in placements])
+    routing = drafted or default_routing(name, [whole_text(placement.lesson) for placement in placements])
 
     is_new = SKILL_FILE not in files
     old = _new_document(name, routing, taught, run) if is_new else SkillDocument.among(files)
