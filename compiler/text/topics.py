@@ -9,12 +9,12 @@ from skillbank.core.markdown import CODE_SPAN
 from skillbank.core.words import terms
 
 _VAGUE = terms("""
-    actual add agent allow apply ask avoid based best better called case change check clear code consistent convention
-    correct cover create current different directly during ensure entire exist explicit fact file first fix follow full give
-    good handle hold include keep kind last leave look main make many matter mean much multiple name necessary new next
-    once part place plain possible prefer project proper put real relevant repo repository require right rule run same
-    say separate set several simple single small specific standard start stay sure take tell time treat try two under
-    unless until update way well whole work write wrong""")
+    actual add agent allow apply ask avoid based best better called case change check clear code consistent
+    convention correct cover create current different directly during ensure entire exist explicit fact file first
+    fix follow full give good handle hold include keep kind last leave look main make many matter mean much multiple
+    name necessary new next once part place plain possible prefer project proper put real relevant repo repository
+    require right rule run same say separate set several simple single small specific standard start stay sure take
+    tell time treat try two under unless until update way well whole work write wrong""")
 _STEM_LETTERS = 6  # so that "document" meets "documentation"
 _PIECE = re.compile(r"[^\W_]+(?:[-'’][^\W_]+)*|\S")
 _BEFORE_VERB = word_set(", ; : . and or to not never always then")
