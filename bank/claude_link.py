@@ -21,7 +21,11 @@ def claude_link(store: Store, name: str) -> dict[str, File]:
     if links == (store.root / SKILLS_FOLDER).resolve() or not links.is_relative_to(store.root) or links.is_file():
         return {}
     taken = (store.file(path) or store.folder(path)) if store.branch else os.path.lexists(store.root / path)
-    if taken or name in store.elsewhere() or not store.repository.enabled("core.symlinks", default=True):
+    if (
+        taken
+        or store.folder_of(name) != skill_folder(name)
+        or not store.repository.enabled("core.symlinks", default=True)
+    ):
         return {}
     target = Path(os.path.relpath(store.root / skill_folder(name), links)).as_posix()
     return {path: File(target.encode(), Mode.LINK)}

@@ -42,6 +42,8 @@ class Delta:
 def skill_delta(before: Files, after: Files) -> Delta:
     """Compare two states of one skill, each with paths from its folder."""
     old, new = (_rules(files) for files in (before, after))
+    unquoted = {text.replace("`", ""): text for text in new}  # Backticks alone make no other rule.
+    old = {text if text in new else unquoted.get(text.replace("`", ""), text): item for text, item in old.items()}
     if not before:
         return Delta(added=list(new), reworded=bool(after))
     from deepdiff import DeepDiff  # slow to import, and a new skill has nothing to be compared with

@@ -41,6 +41,11 @@ def git(folder: Path, *args: str, stdin: bytes = b"") -> str:
     return os.fsdecode(done.stdout).removesuffix("\n")
 
 
+def ignored_paths(root: Path, paths: Sequence[str]) -> list[str]:
+    done = run_git(root, "check-ignore", "-z", "--stdin", stdin=os.fsencode("\0".join(paths)))
+    return [path for path in os.fsdecode(done.stdout).split("\0") if path]
+
+
 def ask_git(folder: Path, *args: str) -> str | None:
     """Git's output, or None if it exits with an error."""
     done = run_git(folder, *args)

@@ -39,7 +39,10 @@ class History:
     """`.agents/` may be a link, or a repository of its own, so every path is translated on its way to git and back."""
 
     def __init__(self, store: Store) -> None:
-        self._folders = (SKILLS_FOLDER, ARCHIVE_FOLDER, LEDGER_FOLDER, *store.elsewhere().values())
+        own, others = (SKILLS_FOLDER, ARCHIVE_FOLDER, LEDGER_FOLDER), store.elsewhere().values()
+        self._folders = (*own, *others)
+        # Outside the bank, only a commit that taught or forgot something is the bank's business.
+        self._own_paths = (*own, *(f"{folder}/{EVIDENCE_FOLDER}" for folder in others))
         located = {folder: store.locate(f"{folder}/*") for folder in self._folders if find_root(store.root / folder)}
         self._repository = located[SKILLS_FOLDER][0] if SKILLS_FOLDER in located else store.repository
         self._prefixes = {f"{f}/": real[:-1] for f, (holder, real) in located.items() if holder == self._repository}
@@ -47,7 +50,7 @@ class History:
     def commits(self, paths: Sequence[str] = (), *, limit: int = -1, start: str = "HEAD") -> list[Commit]:
         """Newest first."""
         return self._log(
-            f"--max-count={limit}", "--full-history", start, "--", *literal(self._real(paths or self._folders))
+            f"--max-count={limit}", "--full-history", start, "--", *literal(self._real(paths or self._own_paths))
         )
 
     def of_skill(self, name: str, events: Sequence[Event], limit: int = -1) -> list[Commit]:
@@ -60,7 +63,7 @@ class History:
     def find(self, revision: str) -> Commit | None:
         """The commit that `revision` names, if it changed the bank."""
         found = self._repository.resolve(revision)
-        latest = self.commits(limit=1, start=found) if found else []
+        latest = self.commits(self._folders, limit=1, start=found) if found else []
         return latest[0] if latest and latest[0].hash == found else None
 
     def sides(self, commit: Commit, names: Sequence[str]) -> tuple[dict[str, File], dict[str, File]]:

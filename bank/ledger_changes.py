@@ -50,7 +50,7 @@ def _words(files: Files) -> set[str]:
 def _links(change: Change, store: Store) -> tuple[dict[str, File], dict[str, File]]:
     lost: dict[str, File] = {}
     gained: dict[str, File] = {}
-    for name in (folder.rpartition("/")[2] for folder in change.folders if folder.startswith(SKILLS_FOLDER)):
+    for name in (folder.rpartition("/")[2] for folder in change.folders if folder.startswith(f"{SKILLS_FOLDER}/")):
         path, skill_file = f"{CLAUDE_SKILLS_FOLDER}/{name}", f"{skill_folder(name)}/{SKILL_FILE}"
         if skill_file not in change.after:
             leads_here = (store.root / path).resolve() == (store.root / skill_folder(name)).resolve()

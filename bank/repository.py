@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from skillbank.bank.git import ask_git, git, literal, run_git
+from skillbank.bank.git import ask_git, git, ignored_paths, literal
 from skillbank.core.errors import RepositoryError
 from skillbank.core.places import find_root
 
@@ -102,8 +102,7 @@ class Repository:
         return [path for path in git(self.root, "ls-files", "-z", "--", *literal(paths)).split("\0") if path]
 
     def ignored(self, paths: list[str]) -> list[str]:
-        done = run_git(self.root, "check-ignore", "-z", "--stdin", stdin=os.fsencode("\0".join(paths)))
-        return [path for path in os.fsdecode(done.stdout).split("\0") if path]
+        return ignored_paths(self.root, paths)
 
     def has_other_commit_hooks(self) -> bool:
         """Whether a commit must run a hook besides ours. Ours would only validate the change a second time."""

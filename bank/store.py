@@ -2,18 +2,20 @@
 
 import os
 import stat
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from skillbank.bank.elsewhere import other_homes, skills_elsewhere, without_private
 from skillbank.bank.git import BlobReader, ask_git, list_tree
 from skillbank.bank.repository import Repository
 from skillbank.core.change import below, skill_folder, within
 from skillbank.core.document import SkillDocument
 from skillbank.core.errors import InputError, RepositoryError
 from skillbank.core.evidence import EVIDENCE_FOLDER, Evidence, read_evidence
-from skillbank.core.files import SKILL_FILE, SKILLS_FOLDER, File, Files, Mode
-from skillbank.core.places import find_root, skills_elsewhere
+from skillbank.core.files import SKILL_FILE, SKILL_HOMES, SKILLS_FOLDER, File, Files, Mode
+from skillbank.core.places import find_root
 
 
 @dataclass(frozen=True)
@@ -70,22 +72,30 @@ class Store:
             if path.is_symlink() or path.is_file()
         }
 
-    def skill_folder(self, name: str) -> str:
-        return self.elsewhere().get(name) or skill_folder(name)
-
     def skill(self, name: str) -> dict[str, File]:
-        return self.folder(self.skill_folder(name))
+        """The files of the one in `.agents/skills`."""
+        return self.folder(skill_folder(name))
 
-    def elsewhere(self) -> dict[str, str]:
-        """The folders of the project's skills outside `.agents/skills`, by name. One that git ignores is private."""
-        found = {} if self.top else skills_elsewhere(self.root)
-        ignored = self.repository.ignored([self.locate(folder)[1] for folder in found.values()]) if found else []
-        return {name: folder for name, folder in found.items() if self.locate(folder)[1] not in ignored}
+    def folder_of(self, name: str) -> str:
+        """Where the skill stands, which need not be in `.agents/skills`, or else where it would."""
+        return self.elsewhere([name]).get(name) or skill_folder(name)
 
-    def documents(self) -> dict[str, SkillDocument]:
-        """Each skill's `SKILL.md`, by the name of its folder."""
+    def elsewhere(self, names: Sequence[str] | None = None) -> dict[str, str]:
+        """The folders of the team's skills outside `.agents/skills`, by name."""
+        if self.top:
+            return {}
+        if not self.branch:
+            return without_private(self.root, skills_elsewhere(self.root, names))
+        homes = [home for home in SKILL_HOMES[1:] if home in other_homes(self.root) or not (self.root / home).exists()]
+        found = {name: f"{home}/{name}" for home in reversed(homes) for name in self._matching(home, SKILL_FILE)}
+        own = self._matching(SKILLS_FOLDER, SKILL_FILE) if found else {}
+        return {name: folder for name, folder in found.items() if name not in own}
+
+    def documents(self, *, elsewhere: bool = False) -> dict[str, SkillDocument]:
+        """Each skill's `SKILL.md`, by the name of its folder. `elsewhere` adds those outside `.agents/skills`."""
         files = {skill_folder(name): own[SKILL_FILE] for name, own in self._matching(SKILLS_FOLDER, SKILL_FILE).items()}
-        files |= {folder: file for folder in self.elsewhere().values() if (file := self.file(f"{folder}/{SKILL_FILE}"))}
+        others = self.elsewhere().values() if elsewhere else ()
+        files |= {folder: file for folder in others if (file := self.file(f"{folder}/{SKILL_FILE}"))}
         return {
             Path(folder).name: SkillDocument.of(file, partial(self.evidence_in, folder))
             for folder, file in files.items()

@@ -39,7 +39,7 @@ class StoredSkill:
     @property
     def exists(self) -> bool:
         if self.is_elsewhere:
-            return self.store.elsewhere().get(self.name) == self.folder
+            return is_folder_name(self.name) and self.store.folder_of(self.name) == self.folder
         return is_folder_name(self.name) and (self.path / SKILL_FILE).is_file()
 
     @property
@@ -68,14 +68,14 @@ def is_folder_name(name: str) -> bool:
 
 def active_skill(store: Store, name: str) -> StoredSkill:
     """Where the skill stands, or would."""
-    return StoredSkill(store, name, store.skill_folder(name).rpartition("/")[0])
+    return StoredSkill(store, name, store.folder_of(name).rpartition("/")[0])
 
 
 def stored_skills(store: Store, location: str = SKILLS_FOLDER) -> list[StoredSkill]:
     """A skill that stands elsewhere joins the bank with its first lesson."""
     if location in SKILL_HOMES[1:]:
         skills = (
-            StoredSkill(store, name, location) for name, at in store.elsewhere().items() if at.startswith(location)
+            StoredSkill(store, name, location) for name, at in store.elsewhere().items() if at == f"{location}/{name}"
         )
         return [skill for skill in skills if skill.is_learned]
     return [

@@ -17,7 +17,7 @@ from skillbank.core.tokens import estimate_tokens
 from skillbank.core.words import words
 
 DESCRIPTION_TOKENS = 100
-_KEYWORD = re.compile(r"[\w@.][\w@./:#+ -]{1,30}")
+_KEYWORD = re.compile(r"(?=.{2,31}$)[\w@.][\w@./:#+-]*(?: [\w@./:+-]+){0,2}")
 _FIRST_SENTENCE = re.compile(r"(?P<what>.+?)(?: \((?P<keywords>[^()]*)\))?(?P<rest>\. (?![a-z]).*|。.*|\.?)")
 
 
@@ -50,13 +50,14 @@ def covering(document: SkillDocument, drafted: str | None = None) -> str:
     common = topical(document.name) | {t for t, n in counts.items() if n > max(2, len(items) / 2)}
 
     def lacking(description: str) -> list[str]:
-        keywords: list[str] = []
+        keywords, covered = list[str](), set(topical(description))
         for item in items:
-            has, had = (topical(text) & topical(item) for text in (" ".join([description, *keywords]), old))
+            has, had = topical(item) & covered, topical(item) & topical(old)
             if had - common and not has - common:
                 keywords += _keyword(old, had - common) or _keyword(item, had - common)
             elif not has:
                 keywords += _keyword(item, topical(item) - common or topical(item))
+            covered |= topical(keywords[-1]) if keywords else set()
         return keywords
 
     def cost(description: str) -> tuple[bool, int]:

@@ -8,6 +8,7 @@ from skillbank.compiler.compare.likeness import reads_like
 from skillbank.compiler.items import item_markdown, section_of, step_text, with_lesson
 from skillbank.compiler.text.code import commands_in
 from skillbank.compiler.text.english import NEGATION, PROHIBITION, STANDING_ORDER, is_imperative
+from skillbank.compiler.text.topics import topical
 from skillbank.core.document import SkillDocument
 from skillbank.core.lesson import Lesson, Step
 from skillbank.core.markdown import CODE_SPAN
@@ -17,6 +18,8 @@ from skillbank.core.text import squash
 from skillbank.core.words import terms
 
 _BESIDE_A_STEP = re.compile(r"\b(after|before) ((?:`[^`]*`|[^,;:`])+?)(?= when | if |[,;:]|\.?$)", re.IGNORECASE)
+_POINTS_AHEAD = re.compile(r"\b(?:following|these|below|only)\b", re.IGNORECASE)
+_RULE_WORDS = "rules conventions guidelines principles"
 # Under "Anti-patterns" or "Avoid", a list shows what not to do.
 _REVERSES = re.compile(r"\b(?:anti|avoid|bad|wrong|mistakes?|forbidden|deprecated|legacy|old)\b", re.IGNORECASE)
 
@@ -28,17 +31,21 @@ def with_lesson_fitted(document: SkillDocument, lesson: Lesson) -> SkillDocument
     if beside := _step_beside(document, lesson.text):
         side, step = beside
         return (document.with_item_after if side == "after" else document.with_item_before)(step, item_markdown(lesson))
-    last = next(_lists_for(document, lesson), None)
-    return document.with_item_after(last, item_markdown(lesson)) if last else with_lesson(document, lesson)
+    if last := next(_lists_for(document, lesson), None):
+        return document.with_item_after(last, item_markdown(lesson))
+    # The author may have this heading, where something narrows it.
+    section = section_of(lesson)
+    return document.with_item(
+        f"General {section.lower()}" if document.section(section) else section, item_markdown(lesson)
+    )
 
 
 def with_steps_fitted(document: SkillDocument, procedure: Lesson) -> tuple[SkillDocument, list[Lesson]] | None:
     """Where the author has this procedure, add the steps that it lacks, each as a lesson. None where they do not."""
-    matches = [[_same_step(document, own, step) for step in procedure.steps] for own in _step_lists(document)]
-    held = max(matches, key=lambda found: sum(map(bool, found)), default=[])
-    known = [item for item in held if item]
-    if 3 * len(known) < len(held) or not known:
+    held = next(filter(None, (_held_steps(document, own, procedure) for own in _step_lists(document))), None)
+    if held is None:
         return None
+    known = [item for item in held if item]
     lessons = [replace(procedure, text=step_text(step), steps=(), kind="rule", reason=None) for step in procedure.steps]
     # Each follows the known step before it. From the bottom up, so that the lines of the others stay where they are.
     after = [next(filter(None, reversed(held[:at])), None) for at in range(len(held))]
@@ -60,7 +67,23 @@ def _lists(document: SkillDocument) -> list[list[Item]]:
 
 
 def _step_lists(document: SkillDocument) -> list[list[Item]]:
-    return [own for own in _lists(document) if own[0].number is not None and role_of(own[0].section) != RULES]
+    """Those that a step can be put into."""
+    lists = [] if document.refers_to_steps else _lists(document)
+    return [own for own in lists if own[0].number is not None and role_of(own[0].section) != RULES]
+
+
+def _held_steps(document: SkillDocument, steps: Sequence[Item], procedure: Lesson) -> list[Item | None] | None:
+    """The author's step for each of the procedure's, if the two are one: for one purpose, and mostly the same."""
+    held = [_same_step(document, steps, step) for step in procedure.steps]
+    lines = [item.lines.start for item in held if item]
+    if not lines or lines != sorted(set(lines)) or procedure.template:
+        return None
+    if squash(procedure.section or "") == squash(steps[0].section) and procedure.section:
+        return held
+    # "To roll back" and "for a hotfix" are other jobs, even where the description covers them too.
+    purpose = topical(" ".join([document.name, *steps[0].scope, document.title, "steps in order"]))
+    is_mostly_same = len(lines) > 1 and 2 * len(lines) > min(len(held), len(steps))
+    return held if is_mostly_same and topical(procedure.text) <= purpose else None
 
 
 def _same_step(document: SkillDocument, steps: Sequence[Item], step: Step) -> Item | None:
@@ -90,12 +113,14 @@ def _step_beside(document: SkillDocument, text: str) -> tuple[str, Item] | None:
 def _lists_for(document: SkillDocument, lesson: Lesson) -> Iterator[Item]:
     """The last item of each list that could take the lesson, best first."""
     lists = [own for own in _lists(document) if not _is_introduced(document, own[0])]
+    lists = [own for own in lists if not _is_negative(" ".join(own[0].scope))]
     yield from (own[-1] for own in lists if lesson.section and squash(own[0].section) == squash(lesson.section))
     if not lesson.template:
         yield from (own[-1] for own in lists if _holds_rules(own) and _is_topic_of(lesson.text, own[0]))
-    yield from (own[-1] for own in lists if role_of(own[0].section) == role_of(section_of(lesson)))
+    general = [own for own in lists if own[0].is_general]
+    yield from (own[-1] for own in general if role_of(own[0].section) == role_of(section_of(lesson)))
     if not lesson.template:
-        general = [own for own in lists if own[0].is_general and _holds_rules(own)]
+        general = list(filter(_holds_rules, general))
         for role in (RULES, None, GOTCHAS):
             yield from (own[-1] for own in general if role_of(own[0].section) == role)
         yield from (own[-1] for own in general if role_of(own[0].section) == PROCEDURE and own[0].number is None)
@@ -104,7 +129,15 @@ def _lists_for(document: SkillDocument, lesson: Lesson) -> Iterator[Item]:
 def _is_introduced(document: SkillDocument, first: Item) -> bool:
     """Whether a line such as "For hotfixes:" leads into the list, and may limit all of it."""
     before = next((line.strip() for line in reversed(document.lines[: first.lines.start]) if line.strip()), "")
-    return before.rstrip("*_").endswith((":", "：")) and not before.startswith("#")
+    if before.startswith("#"):
+        return False
+    is_lead_in = before.rstrip("*_").endswith((":", "：")) or before.endswith("**") or _POINTS_AHEAD.search(before)
+    says_more = topical(before) - topical(f"{document.name} {_RULE_WORDS}") or _is_negative(before)
+    return bool(is_lead_in and says_more)
+
+
+def _is_negative(text: str) -> bool:
+    return bool(NEGATION.search(text) or _REVERSES.search(text))
 
 
 def _holds_rules(items: Sequence[Item]) -> bool:
@@ -116,6 +149,6 @@ def _holds_rules(items: Sequence[Item]) -> bool:
 
 def _is_topic_of(text: str, first: Item) -> bool:
     """A heading cannot narrow a rule that has all of its words."""
-    topic, heading = terms(first.section) - terms("rules conventions guidelines"), first.section
-    is_plain = not (first.is_general or NEGATION.search(heading) or _REVERSES.search(heading))
-    return is_plain and first.number is None and bool(topic) and topic <= terms(text)
+    heading = " ".join(first.scope)
+    topic = terms(heading) - terms(_RULE_WORDS)
+    return first.number is None and bool(topic) and topic <= terms(text)

@@ -32,7 +32,7 @@ def home_of(lesson: Lesson, skills: Mapping[str, SkillDocument]) -> str:
         is_in_title = (title <= words) + (has_subject and not title.isdisjoint(words))
         return 2 * (len(shared) + gathers + is_in_title) + len(named & shared)
 
-    own = (name for name in skills if name not in SUBJECTS and not skills[name].is_restricted)
+    own = (name for name in skills if name not in SUBJECTS)
     best = max(own, key=fit, default=None)
     return best if best and fit(best) >= _ENOUGH else subject
 

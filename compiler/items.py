@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from skillbank.compiler.text.code import with_backticks
 from skillbank.compiler.text.english import PROHIBITION, VERBS, base_form
+from skillbank.compiler.text.entities import is_tool
 from skillbank.core.document import SkillDocument
 from skillbank.core.evidence import Evidence, evidence_for
 from skillbank.core.lesson import Kind, Lesson, Step
@@ -28,6 +29,8 @@ def as_written(lesson: Lesson) -> Lesson:
 def section_of(lesson: Lesson) -> str:
     if lesson.steps:
         return f"{PROCEDURE}: {inline(_continuing(purpose_of(lesson.text), lesson))}"
+    if lesson.kind == "template" and not lesson.template:
+        return RULES
     # Gotchas are traps with a remedy. What only forbids is a rule, whatever its drafter called it.
     return RULES if lesson.kind == "gotcha" and PROHIBITION.match(lesson.text) else _SECTION.get(lesson.kind, RULES)
 
@@ -38,8 +41,9 @@ def rule_line(lesson: Lesson) -> str:
     if not reason:
         return text
     stem = text.rstrip(".:。：")
-    if re.search("[:：;!?]", CODE_SPAN.sub("", f"{stem} {reason}")) or stem.endswith(('."', ".)")):
-        return f"{text if text != stem or text.endswith(('!', '?')) else f'{text}.'} {_sentence(reason)}"
+    if re.search("[:：;!?]", CODE_SPAN.sub("", f"{stem} {reason}")) or stem.endswith(('."', ".)", " etc")):
+        is_closed = text != stem or text.endswith(("!", "?", '."', ".)"))
+        return f"{text}{'' if is_closed else '.'} {_sentence(reason)}"
     return f"{stem}：{reason}" if text.endswith("。") else f"{stem}: {_continuing(reason, lesson)}"
 
 
@@ -59,7 +63,7 @@ def whole_text(lesson: Lesson) -> str:
 def step_text(step: Step) -> str:
     text = with_backticks(step.text)
     if step.command and step.command not in text.replace("`", "") and step.command not in text:
-        return f"{text.rstrip('.:')}: {code(step.command)}"
+        return f"{text.rstrip('.:')}: {code(step.command)}".removeprefix(": ")
     return text
 
 
@@ -113,9 +117,10 @@ def _continuing(text: str, lesson: Lesson) -> str:
     first = _CAPITALISED.match(text)
     word = first[0].lower() if first else ""
     is_typed = any(re.search(rf"\b{re.escape(word)}\b", source.quote) for source in lesson.sources)
-    is_common = word in stop_words() or word in VERBS or base_form(word) or is_typed
+    is_common = word in stop_words() or word.removesuffix("s") in VERBS or base_form(word) or is_typed
     return word + text[len(word) :] if word and word != "i" and is_common else text
 
 
 def _sentence(text: str) -> str:
-    return text[0].upper() + text[1:] if text.partition(" ")[0] in stop_words() else text
+    first = text.partition(" ")[0]
+    return text[0].upper() + text[1:] if first.isalpha() and first.islower() and not is_tool(first) else text

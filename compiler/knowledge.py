@@ -17,7 +17,7 @@ from skillbank.compiler.instructions import read_instructions
 from skillbank.compiler.items import step_text
 from skillbank.core.document import SkillDocument
 from skillbank.core.evidence import Evidence, StoredSource, evidence_for
-from skillbank.core.files import SKILL_FILE, SKILLS_FOLDER
+from skillbank.core.files import SKILL_FILE, SKILL_HOMES, SKILLS_FOLDER
 from skillbank.core.lesson import Lesson, Source
 from skillbank.core.outline import Item
 from skillbank.core.rule_key import rule_key
@@ -35,7 +35,19 @@ class Knowledge:
 
     @cached_property
     def skills(self) -> dict[str, SkillDocument]:
-        return self.store.documents()
+        return self.store.documents(elsewhere=True)
+
+    @cached_property
+    def open_skills(self) -> dict[str, SkillDocument]:
+        """Those that may get a lesson unasked: not one that the gate would block, or that is not yet in git."""
+        others = {} if self.store.branch else self.store.elsewhere()
+        tracked = set(self.store.repository.tracked(list(SKILL_HOMES[1:])) if others else ())
+        unsaved = {name for name, folder in others.items() if tracked.isdisjoint([folder, f"{folder}/{SKILL_FILE}"])}
+        return {
+            name: skill
+            for name, skill in self.skills.items()
+            if skill.name == name and name not in unsaved and not skill.is_restricted
+        }
 
     @cached_property
     def instructions(self) -> dict[str, list[str]]:
@@ -87,7 +99,7 @@ class Knowledge:
         if records := evidence_for(item.text, self._evidence[0].get(skill, ())):
             times = (_moment(source.said or record.date, time.min) for record in records for source in record.sources)
             return max(filter(None, times), default=None)
-        commit = History(self.store).blame(f"{self.store.skill_folder(skill)}/{SKILL_FILE}", item.lines.start)
+        commit = History(self.store).blame(f"{self.store.folder_of(skill)}/{SKILL_FILE}", item.lines.start)
         return commit.time if commit else None
 
     def _filed_under(self, source: Source, lesson: Lesson) -> list[str]:

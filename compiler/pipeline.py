@@ -83,8 +83,9 @@ class Planner:
     def moved(self, placement: Placement, skill: str) -> Placement:
         return moved(placement, skill, Knowledge(self.store, self.analysis, self.force))
 
-    def changes(self, placements: Sequence[Placement]) -> list[Change]:
-        """One for each skill that the placements name."""
+    def changes(self, placements: Sequence[Placement], outdated: Container[str | None] = ()) -> list[Change]:
+        """One for each skill that the placements name. A model's description of an `outdated` one is not used."""
+        routing = {name: own for name, own in self.analysis.draft.routing.items() if name not in outdated}
         names = dict.fromkeys(placement.skill for placement in placements)
         drafted = {lesson.text: at for at, lesson in enumerate(self.analysis.draft.lessons)}
         changes: list[Change] = []
@@ -92,7 +93,8 @@ class Planner:
             own = [placement for placement in placements if placement.skill == name]
             if name in self.analysis.draft.routing:  # A model that described the skill has also put it in order.
                 own.sort(key=lambda placement: drafted.get(placement.lesson.text, len(drafted)))
-            change = build_change(self.store.skill_folder(name), own, self.store.skill(name), self._provenance)
+            folder = self.store.folder_of(name)
+            change = build_change(folder, own, self.store.folder(folder), replace(self._provenance, routing=routing))
             links = claude_link(self.store, name) if self._uses_claude_code else {}
             others = {} if changes else self._links_for_the_rest(names)
             changes.append(replace(change, after={**change.after, **links, **others}))
@@ -133,7 +135,6 @@ class Planner:
             drafter=self.analysis.drafter,
             date=date.today().isoformat(),
             keep_quotes=self.settings.quotes == "text",
-            routing=self.analysis.draft.routing,
             triggers=triggers,
             tokens={analysed.dialogue.digest: analysed.dialogue.tokens for analysed in self.analysis.conversations},
         )

@@ -11,7 +11,7 @@ from typing import Literal
 from skillbank.compiler.compare.likeness import Lookalikes
 from skillbank.compiler.compare.withdrawal import successors, withdraws
 from skillbank.compiler.homes import bears_on, home_of
-from skillbank.compiler.items import whole_text
+from skillbank.compiler.items import as_written, whole_text
 from skillbank.compiler.knowledge import Knowledge
 from skillbank.core.lesson import Lesson
 from skillbank.core.outline import Item
@@ -35,7 +35,7 @@ class KnownRule:
     @property
     def shown(self) -> str:
         """With its author's heading, where that may change what it means: "Never do these", "On release branches"."""
-        return f"{self.item.section}: {self.whole}" if self.item and not self.item.is_general else self.whole
+        return ": ".join([*self.item.scope, self.whole]) if self.item else self.whole
 
 
 @dataclass(frozen=True)
@@ -64,19 +64,24 @@ def place(
     placer, withdrawn = _Placer(known, choose), known.analysis.draft.withdrawn
     ordered = known.in_order([*withdrawn, *lessons])
     later = successors(ordered)
-    # A lesson that repeats another of this run must find that one placed.
-    texts = {rule_key(lesson.text) for lesson in lessons}
-    for lesson in sorted(ordered, key=lambda lesson: rule_key(lesson.repeats or "") in texts - {rule_key(lesson.text)}):
+    for lesson in _repeats_after_originals(ordered):
         if why := known.why_settled(lesson):
             placer.skipped.append(Skipped(lesson, why))
         elif lesson in later:
             placer.skipped.append(Skipped(lesson, f'your later "{later[lesson].text}" replaces it'))
         elif lesson not in withdrawn:
-            home = name or lesson.skill or home_of(lesson, known.skills)
+            home = name or lesson.skill or home_of(lesson, known.open_skills)
             earlier = (old for old, new in later.items() if new is lesson and not known.why_settled(old))
             pairs = tuple(Pair(lesson.text, old.text, home, "replace", "words") for old in earlier)
             placer.add(Placement(known.unbanked(lesson), home, pairs=pairs), is_directed=bool(name or lesson.skill))
     return list(placer.placements.values()), placer.skipped
+
+
+def _repeats_after_originals(lessons: Sequence[Lesson]) -> list[Lesson]:
+    """A lesson that is said to repeat a later one of this run waits for it, or it would find nothing to confirm."""
+    first = {rule_key(lesson.text): at for at, lesson in reversed(list(enumerate(lessons)))}
+    places = {lesson: max(at, first.get(rule_key(lesson.repeats or ""), -1) + 0.5) for at, lesson in enumerate(lessons)}
+    return sorted(lessons, key=places.__getitem__)
 
 
 def moved(placement: Placement, skill: str, known: Knowledge) -> Placement:
@@ -115,8 +120,10 @@ class _Placer:
         def named(text: str | None) -> list[KnownRule]:
             return standing(self._by_key.get(rule_key(text), ())) if text else []
 
-        if same := next((rule for rule in named(lesson.text) if rule_key(rule.shown) == rule_key(whole)), None):
-            return self._confirm(new, same)
+        for wording in (lesson, as_written(lesson)):
+            key = rule_key(whole_text(wording))
+            if same := next((rule for rule in named(wording.text) if rule_key(rule.shown) == key), None):
+                return self._confirm(new, same)
         if rule := next(iter(named(lesson.supersedes)), None):
             return self._replace(_with_pair(new, Pair(whole, rule.shown, rule.where, "replace", "model")), rule)
         for rule in named(lesson.repeats):
@@ -153,7 +160,8 @@ class _Placer:
             self.skipped.append(Skipped(new.lesson, f"{rule.where} already says so"))
         elif earlier := self.placements.get(rule):
             sources = tuple(dict.fromkeys(earlier.lesson.sources + new.lesson.sources))
-            lesson = replace(earlier.lesson, sources=sources, reason=earlier.lesson.reason or new.lesson.reason)
+            reason, gotcha = earlier.lesson.reason or new.lesson.reason, earlier.lesson.gotcha or new.lesson.gotcha
+            lesson = replace(earlier.lesson, sources=sources, reason=reason, gotcha=gotcha)
             self.placements[rule] = replace(earlier, lesson=lesson, pairs=earlier.pairs + new.pairs)
         else:
             self.placements[rule] = replace(new, skill=rule.where, action="confirm", old=rule)
@@ -166,7 +174,8 @@ class _Placer:
             self._keep(replace(new, skill=rule.where, action="replace", old=rule))
         elif earlier:
             decided = tuple(pair for pair in earlier.pairs if pair.choice == "replace")
-            self._keep(replace(earlier, lesson=new.lesson, pairs=decided + new.pairs))
+            skill = new.skill if new.lesson.skill and earlier.action == "add" else earlier.skill
+            self._keep(replace(earlier, lesson=new.lesson, skill=skill, pairs=decided + new.pairs))
 
     def _keep(self, new: Placement) -> None:
         rule = KnownRule(new.skill, new.lesson.text, whole_text(new.lesson))

@@ -183,6 +183,8 @@ def _described(document: SkillDocument, drafted: Routing | None, lessons: Sequen
 def _evidence(placement: Placement, run: Provenance) -> Evidence:
     lesson, confirms = placement.lesson, placement.action == "confirm"
     old, held = (placement.old.text, placement.old.item) if placement.old else (None, None)
+    # The line keeps its reason even if the record that brought it is reverted.
+    held_reason = held.reason if held and held.reason and not held.is_reason_edited else None
     return Evidence(
         text=old if confirms and old else lesson.text,
         kind=lesson.kind,
@@ -193,7 +195,7 @@ def _evidence(placement: Placement, run: Provenance) -> Evidence:
             for source in lesson.sources
         ),
         triggers=tuple(run.triggers_of(lesson)),
-        reason=((held and held.reason) or None) if confirms else lesson.reason,
+        reason=held_reason if confirms else lesson.reason,
         gotcha=None if confirms else lesson.gotcha,
         entities=tuple(lesson_entities(lesson)),
         task=lesson.task if run.keep_quotes else None,

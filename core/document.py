@@ -95,6 +95,15 @@ class SkillDocument:
         return self.text[span.body :] if span else self.text
 
     @property
+    def title(self) -> str:
+        return next((heading.title for heading in self._outline.headings[:1] if heading.level == 1), "")
+
+    @property
+    def refers_to_steps(self) -> bool:
+        """Whether it says something like "repeat step 2", which renumbering would falsify."""
+        return bool(re.search(r"(?i)\w[,:]? \(?steps? #?\d", self.body))
+
+    @property
     def items(self) -> list[Item]:
         return self._outline.items
 
@@ -128,9 +137,9 @@ class SkillDocument:
         return "\n".join([text, *(indent.sub("", line) for line in rest)])
 
     def whole_text(self, item: Item) -> str:
-        """The item with its steps or whatever is nested in it, on one line, and without its reason."""
+        """The item with its steps or whatever is nested in it, on one line. A learned reason is left out."""
         details = plain("".join(self.lines[item.details.start : item.details.stop]))
-        return f"{item.text} {details}".strip()
+        return " ".join(filter(None, [item.text, item.reason * item.is_reason_edited, details]))
 
     def with_item(self, section: str, markdown: str) -> "SkillDocument":
         """Add an item at the end of a section's list. A missing section is made in its usual place."""
@@ -170,7 +179,8 @@ class SkillDocument:
         elif self._gap_in(item):
             following = [own.lines.start for own in self.siblings(item) if own.lines.start > start]
             start, stop = (start, following[0]) if following else (content_end(self.lines, start), stop)
-        return self._renumbered(item, item.lines.stop, -1)._spliced(range(start, stop), "")
+        renumbered = self if self.refers_to_steps else self._renumbered(item, item.lines.stop, -1)
+        return renumbered._spliced(range(start, stop), "")
 
     def with_field(self, *keys: str, value: str) -> "SkillDocument":
         """Set a frontmatter value that exists, such as `("metadata", "version")`."""

@@ -6,11 +6,11 @@ from skillbank.core.text import one_line
 
 CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
 _MARKUP = re.compile(
-    r"[`*]|\\(?=[^\w\s]|_|$)|\[(?=[^\]]{0,200}\][(\[:])|<(?=[A-Za-z/!?])|&(?=#?\w+;)|(?<![^\W_])_|~(?=~)"
+    r"`|(?<! )\*|\*(?! )|\\(?=[^\w\s]|_|$)|\[(?=[^\]]{0,200}\][(\[:])|<(?=[A-Za-z/!?])|&(?=#?\w+;)|(?<![^\W_])_|~(?=~)"
 )
-_CODE_OR_WORD = re.compile(
-    rf"{CODE_SPAN.pattern}|<[A-Za-z][^<>`]{{0,60}}>(?![\w<])|[!-&*-_a-~](?:[!-_a-~]{{0,200}}[#-&*+/-9<>@-_a-~])?(?<![.,;:])"
-)
+_ASCII = "!#-&*-;=?-_a-~"  # Less quotes and brackets.
+_BRACKETED = r"<[^<>`\s]{0,60}>|\([^()`\s]{0,60}\)"
+_CODE_OR_WORD = re.compile(rf"{CODE_SPAN.pattern}|(?:[{_ASCII}]|{_BRACKETED}){{1,200}}(?<![.,;:!?])")
 _BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[#>+=-]))")
 # Claude Code runs !`command` and fills in $1 as it loads a skill, in code as well as in prose.
 _LOAD_TIME_COMMAND = re.compile(r"(?<!\S)!(?=`)")
@@ -35,7 +35,8 @@ def with_markup_as_code(text: str) -> str:
     """Put backticks around each word that `inline` would otherwise have to escape, such as `<div>` or `*.py`."""
 
     def as_code(word: re.Match[str]) -> str:
-        return code(word[0]) if not word[1] and "`" not in word[0] and _MARKUP.search(word[0]) else word[0]
+        is_whole = word[0] != "*" and word[0].count("[") == word[0].count("]")
+        return code(word[0]) if not word[1] and is_whole and _MARKUP.search(word[0]) else word[0]
 
     return _CODE_OR_WORD.sub(as_code, text)
 

@@ -12,6 +12,7 @@ from skillbank.core.evidence import Evidence
 from skillbank.core.markdown import plain
 from skillbank.core.rule_key import rule_key
 from skillbank.core.sections import is_supporting, purpose_in, role_of
+from skillbank.core.text import squash
 
 _BEFORE_REASON = re.compile(r"[:.!?][\"”)]? |[：。]")
 _LONGEST_RULE = 1000
@@ -22,6 +23,10 @@ class Heading:
     title: str
     lines: range
     markup: str
+
+    @property
+    def level(self) -> int:
+        return {"=": 1, "-": 2}.get(self.markup, len(self.markup))
 
 
 @dataclass(frozen=True)
@@ -35,11 +40,17 @@ class Item:
     details: range
     """The lines of its steps, or of whatever else is nested in it."""
     reason: str = ""
-    is_general: bool = True
-    """False under a heading that may narrow or reverse it, which is any but the title and a few usual ones."""
+    is_reason_edited: bool = False
+    """A person who did so may have added a condition, so the reason then counts when rules are compared."""
+    scope: tuple[str, ...] = ()
+    """The headings above it that may narrow or reverse it, which is any but the title and a few usual ones."""
     list_line: int | None = None
     """Where its list starts. A whole procedure is in none."""
     number: int | None = None
+
+    @property
+    def is_general(self) -> bool:
+        return not self.scope
 
     @property
     def is_rule(self) -> bool:
@@ -64,10 +75,13 @@ class Outline:
         self._tokens, self._lines, self._evidence = _block_parser().parse(markdown), lines, evidence
         self.headings: list[Heading] = []
         self.items: list[Item] = []
+        self._above: list[Heading] = []
         starts = [at for at, token in enumerate(self._tokens) if token.type == "heading_open" and not token.level]
         self.items += self._entries(Heading("", range(0), "#"), 0, starts[0] if starts else len(self._tokens))
         for start, stop in pairwise([*starts, len(self._tokens)]):
             heading = Heading(self._tokens[start + 1].content, self._span(start), self._tokens[start].markup)
+            is_title = not self.headings and heading.level == 1
+            self._above = [*(own for own in self._above if own.level < heading.level), *[heading] * (not is_title)]
             self.headings.append(heading)
             self.items += self._procedure(heading, start + 3, stop) or self._entries(heading, start, stop)
 
@@ -84,8 +98,7 @@ class Outline:
         return [Item(heading.title, next(texts, purpose), range(heading.lines.start, steps.stop), steps, reason)]
 
     def _entries(self, heading: Heading, start: int, stop: int) -> Iterator[Item]:
-        is_title = len(self.headings) <= 1 and heading.markup == "#"
-        is_general = is_title or bool(role_of(heading.title) and not purpose_in(heading.title))
+        scope = tuple(own.title for own in self._above if not role_of(own.title) or purpose_in(own.title))
         list_line = 0
         for at in range(start, stop):
             token = self._tokens[at]
@@ -96,7 +109,8 @@ class Outline:
                 text, reason = self._split(plain(self._tokens[at + 2].content) if has_text else "")
                 details = range(self._span(at + 1).stop if has_text else lines.start, lines.stop)
                 number = int(token.info) if token.info else None
-                yield Item(heading.title, text, lines, details, reason, is_general, list_line, number)
+                is_edited = bool(reason) and (rule_key(text), squash(reason)) not in self._reasons
+                yield Item(heading.title, text, lines, details, reason, is_edited, scope, list_line, number)
 
     def _split(self, line: str) -> tuple[str, str]:
         if self._explained and rule_key(line) not in self._learned:
@@ -115,7 +129,14 @@ class Outline:
 
     @cached_property
     def _explained(self) -> dict[str, str]:
-        return {rule_key(record.text): record.text for record in self._evidence if record.reason}
+        """The rules that have a reason, unless it stands in a bullet of its own, as under "Causal links"."""
+        apart = {squash(line) for line in self._lines if line.startswith("- ")} if self._reasons else set()
+        explained = (record for record in self._evidence if record.reason and squash(record.reason) not in apart)
+        return {rule_key(record.text): record.text for record in explained}
+
+    @cached_property
+    def _reasons(self) -> set[tuple[str, str]]:
+        return {(rule_key(record.text), squash(record.reason)) for record in self._evidence if record.reason}
 
 
 def content_end(lines: Sequence[str], line: int) -> int:

@@ -19,13 +19,15 @@ SECTIONS = (OVERVIEW, WHEN, RULES, PROCEDURE, FACTS, TEMPLATE, GOTCHAS, ENTITIES
 
 _SUPPORTING = {squash(title) for title in (OVERVIEW, WHEN, "When to use", ENTITIES, CAUSES, REFERENCES)}
 _AUTHORS_NAMES = {
-    RULES: "conventions, guidelines, instructions, principles, standards, best practices, notes, tips, important, "
-    "general rules, key rules, core rules, key principles, core principles, important notes, constraints",
+    RULES: "conventions, guidelines, instructions, principles, standards, best practices, notes, tips, constraints",
     PROCEDURE: "steps, workflow, process",
-    GOTCHAS: "pitfalls, common pitfalls, caveats",
+    GOTCHAS: "pitfalls, caveats",
 }
-_ROLES = {squash(title): title for title in (PINNED, *SECTIONS)} | {
-    squash(name): title for title, names in _AUTHORS_NAMES.items() for name in names.split(",")
+_ROLES = {
+    squash(f"{adjective} {name}"): title
+    for title in (PINNED, *SECTIONS)
+    for name in (title, *filter(None, _AUTHORS_NAMES.get(title, "").split(",")))
+    for adjective in ("", "general", "key", "core", "common", "important")
 }
 
 

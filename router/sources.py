@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from stat import S_ISREG
 
+from skillbank.bank.elsewhere import skills_elsewhere, without_private
 from skillbank.bank.notes import Note
 from skillbank.core.evidence import EVIDENCE_FOLDER
 from skillbank.core.files import SKILL_FILE, SKILLS_FOLDER
-from skillbank.core.places import skill_home, skills_elsewhere
 from skillbank.router.card import NOTES, Card
 from skillbank.router.index import Index
 
@@ -45,7 +45,8 @@ class Sources:
 
     def folder(self, bank: str, name: str) -> Path:
         top = self.tops[bank]
-        return top / (skill_home(top, name) if bank == "project" else SKILLS_FOLDER) / name
+        elsewhere = skills_elsewhere(top, [name]) if bank == "project" else {}
+        return top / elsewhere.get(name, f"{SKILLS_FOLDER}/{name}")
 
     def _read(self, key: str, stamp: str) -> tuple[Card, str]:
         bank, _, name = key.partition("/")
@@ -65,9 +66,9 @@ def _folders(bank: str, top: Path) -> Iterator[tuple[str, str]]:
     """The name and the path of each. A project's skill that stands elsewhere joins with its first lesson."""
     with suppress(FileNotFoundError, NotADirectoryError), os.scandir(top / SKILLS_FOLDER) as entries:
         yield from ((entry.name, entry.path) for entry in entries)
-    for name, folder in skills_elsewhere(top).items() if bank == "project" else ():
-        if (top / folder / EVIDENCE_FOLDER).is_dir():
-            yield name, str(top / folder)
+    others = skills_elsewhere(top) if bank == "project" else {}
+    learned = {name: folder for name, folder in others.items() if (top / folder / EVIDENCE_FOLDER).is_dir()}
+    yield from ((name, str(top / folder)) for name, folder in without_private(top, learned).items())
 
 
 def _stamps(folders: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:

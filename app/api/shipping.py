@@ -7,7 +7,7 @@ from pathlib import Path
 from skillbank.api.compile.drafting import skills_for_model
 from skillbank.api.shapes import Json
 from skillbank.bank.store import Store
-from skillbank.core.change import within
+from skillbank.bank.stored_skill import active_skill
 from skillbank.core.errors import InputError
 from skillbank.core.files import File
 from skillbank.core.redaction import redact
@@ -60,14 +60,14 @@ def evaluate_skills(
     for name in set(names) - set(allowed):
         raise InputError(
             f"{name} is restricted or withheld, so no model may read it."
-            if name in store.documents()
+            if name in store.documents(elsewhere=True)
             else f"No skill is named {name}. See `smb list`."
         )
-    if not allowed:
+    if not (names := names or [name for name in store.documents() if name in allowed]):
         raise InputError("There is no skill to measure. Make one with `smb compile`.")
     output, grader = output or store.repository.state_dir / "evals", _asking(judge) if judge else None
-    for name in dict.fromkeys(names or allowed):
-        files = within(store.skill_folder(name), store.skill(name))
+    for name in dict.fromkeys(names):
+        files = dict(active_skill(store, name).files)
         files[runner.EVALS_FILE] = json_file(eval_cases(name, files))
         content = {path: file.data for path, file in files.items()}
         with _as_input_errors():

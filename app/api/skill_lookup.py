@@ -54,7 +54,7 @@ class Banks:
 
     def locate(self, name: str, locations: Sequence[str] = SKILL_HOMES) -> StoredSkill:
         """The nearest skill of this name. It has not passed the gate, so nothing of it may be shown."""
-        places = [StoredSkill(store, name, location) for location in LOCATIONS for store in self.stores.values()]
+        places = [StoredSkill(store, name, location) for store in self.stores.values() for location in LOCATIONS]
         if found := next((place for place in places if place.location in locations and place.exists), None):
             return found
         if elsewhere := next((place for place in places if place.exists), None):

@@ -4,18 +4,20 @@ import re
 
 from skillbank.compiler.text.commands import find_commands
 from skillbank.compiler.text.entities import listed
-from skillbank.core.markdown import code, with_markup_as_code
+from skillbank.core.markdown import code, with_markup_as_code, without_emphasis
 
 _SUFFIX = "|".join(sorted({*listed("endings"), "R", "jpg", "jpeg"}))
 _PATH = rf"""
     (?![A-Z][a-z]+\.js\b|(?i:node|next|vue|three)\.js\b)@?[\w.~/\\*<>-]*[\w*>]\.(?:{_SUFFIX})(?!\w)
+    | [\w.-]+(?:/(?:[\w.-]|\(\w+\)|\[[\w.]+\])+)+\.(?:{_SUFFIX})(?!\w)
     | [A-Z]:\\[\w\\.-]*\w
     | (?:~|\.\.?|@)?/[A-Za-z_.][\w./*{{}}<>-]*(?<!\.)
     | [\w.-]+/(?:[\w.-]+/)*(?![\w/*<{{])
     | (?:src|lib|apps?|docs|tests?|packages|scripts|config|assets|public|\.\w+)/[\w./*<>-]*(?<!\.)
     | [\w-]+/[\w/-]*_[\w/-]+ | \.[a-z][\w.-]+\w"""
+_ANGLED = r"(?:\w+(?:::\w+)*)?<[A-Za-z/][^<>`]{0,60}(?:<[^<>`]{1,60}>[^<>`]{0,20})?>"
 _IDENTIFIER = r"""
-    \w+(?:::\w+)*<\w+> | [A-Z][A-Z0-9_]+=[\w./-]*\w | --[a-z][\w=-]*\w | [\w.:]*\w\((?!e?s\))[\w.,'"]{0,30}\)
+    [A-Z][A-Z0-9_]+=[\w./-]*\w | --[a-z][\w=-]*\w | [\w.:]*\w\((?!e?s\))[\w.,'"]{0,30}\)
     | [\w.]*[A-Za-z0-9]_\w[\w.]*(?<!\.) | _[a-z]\w* | @[A-Z]\w+ | [A-Z][a-z]+(?:[A-Z][a-z]+){2,}
     | (?!macOS|watchOS|tvOS)[a-z]{2,}[A-Z][A-Za-z0-9]+(?:\.\w+)*
     | (?!www\.)[A-Za-z]{2,}(?:\.(?!(?:com|org|net|io|dev|ai|js)\b)[a-z]\w+)+ | \w+(?:::\w+)+"""
@@ -24,7 +26,7 @@ _STARRED = r"[\w./-]*\*\*[\w./*{},-]*(?<![.,])|[\w./-]*\*[./][\w./*-]*\w|\*[a-z]
 _SPAN = re.compile(
     rf"""(?P<kept>``.+?``|`[^`]+`|"[^"]+"|“[^”]+”|「[^」]+」|(?<!\w)'[^' ][^']*'(?!\w)|https?://\S*[\w/]|\S+@\w+\.[\w.]*\w
         |\[REDACTED\])
-    |(?<![\w./@\\$*{{-])(?:{_STARRED}|{_PATH}|{_IDENTIFIER})(?![\w/(\\*]|[.-]\w)""",
+    |(?<![\w./@\\$*{{}})\]<-])(?:{_ANGLED}|{_STARRED}|{_PATH}|{_IDENTIFIER})(?![\w/(\\*]|[.-]\w)""",
     re.X | re.A,
 )
 _IS_PATH = re.compile(_PATH, re.X | re.A)
@@ -60,7 +62,7 @@ class Spans:
 
 def with_backticks(text: str) -> str:
     """`text` with its paths, commands and names as code, and so every word that Markdown would take for markup."""
-    spans = Spans()
+    spans, text = Spans(), without_emphasis(text)
     return with_markup_as_code(spans.show(spans.hide(text)))
 
 

@@ -2,9 +2,11 @@
 
 from skillbank.bank.delta import with_next_version
 from skillbank.compiler.items import without_support
+from skillbank.compiler.text.topics import topical
 from skillbank.compiler.upkeep.editing import pruned, with_document
 from skillbank.compiler.upkeep.rules import Rule
 from skillbank.core.change import Change
+from skillbank.core.document import SkillDocument
 from skillbank.core.evidence import evidence_files
 
 
@@ -23,6 +25,9 @@ def forgotten(rule: Rule) -> tuple[Change, list[str]]:
         for record in evidence_files(files).values()
         if any(q in (said or "") for q in quotes for said in (record.task, *(s.quote for s in record.sources)))
     ]
+    left = SkillDocument.among(files)
+    if (topical(rule.text) & topical(left.description)) - topical(f"{left.name} {left.body}") and left.is_generated:
+        notes.append(f"The description may still speak of it. `smb edit {skill.name}` can change that.")
     if not files:
         notes.append(f"{skill.name} holds nothing else, so it goes too.")
     notes.append(f"The rule {'and its quotes leave' if quotes else 'leaves'} the work tree, but not git's history.")

@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 from pathlib import PurePosixPath
 
 from skillbank.bank.stored_skill import ARCHIVE_FOLDER, StoredSkill
 from skillbank.compiler.compare.likeness import Lookalikes
-from skillbank.compiler.description import DESCRIPTION_TOKENS, with_keywords
+from skillbank.compiler.description import DESCRIPTION_TOKENS, covering, with_keywords
 from skillbank.compiler.items import with_line
 from skillbank.compiler.text.entities import entities
 from skillbank.compiler.upkeep.editing import described, is_generated, prose, with_document, without_items
 from skillbank.compiler.upkeep.pairs import meetings, rules_in, settle
 from skillbank.core.document import SkillDocument
 from skillbank.core.errors import InputError
-from skillbank.core.evidence import EVIDENCE_FOLDER, SCHEMA_FILE
+from skillbank.core.evidence import EVIDENCE_FOLDER, SCHEMA_FILE, read_evidence
 from skillbank.core.files import SKILL_FILE, File, Files
 from skillbank.core.names import title_of
 from skillbank.core.outline import Item
@@ -53,6 +54,9 @@ def merged(source: StoredSkill, target: StoredSkill, choose: Choose) -> tuple[di
     if not is_generated(theirs.description, source.files) and squash(theirs.description) not in squash(description):
         document = with_line(document, WHEN, one_line(theirs.description))
     generated = is_generated(target.document.description, target.files)
+    if generated:
+        both = replace(document, evidence=lambda: read_evidence(files))
+        description = covering(both.with_field("description", value=description))
     notes = [f"Both have a {old}, so that of {source.name} becomes {name}." for old, name in renamed.items()]
     notes += _lost_fields(source, target)
     return described(with_document(files, document), description, generated=generated), notes, pairs
@@ -62,7 +66,9 @@ def repeats(document: SkillDocument, item: Item, other: SkillDocument, held: Ite
     """Whether `held` makes `item` needless: it has the same words, under a heading that means the same."""
     if item.section == PINNED != held.section:
         return False
-    is_same_list = item.section == held.section or (item.is_general and held.is_general)
+    if item.reason and held.reason and squash(item.reason) != squash(held.reason):
+        return False
+    is_same_list = item.scope == held.scope
     is_same_kind = is_same_list and item.is_rule == held.is_rule
     return is_same_kind and rule_key(document.whole_text(item)) == rule_key(other.whole_text(held))
 
@@ -108,6 +114,10 @@ def _with_body(document: SkillDocument, theirs: SkillDocument, name: str) -> Ski
     known = [item for item in theirs.items if any(repeats(theirs, item, own, held) for held in own.items)]
     lists = {section for section in _LISTS if f"# {section}" not in rest}
     moved = [item for item in theirs.items if item.section in lists or item.list_line is None]
+    for item in (item for item in known if item.reason):
+        alike = (held for held in document.items if (held.list_line is None) == (item.list_line is None))
+        if bare := next((held for held in alike if not held.reason and repeats(theirs, item, document, held)), None):
+            document = document.replacing(bare, theirs.source(item))
     for item in moved:
         if item not in known:
             document = document.with_item(item.section, theirs.source(item))

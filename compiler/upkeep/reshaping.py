@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from skillbank.compiler.description import covering, default_routing, is_covered, only_repeats
 from skillbank.compiler.items import find_item, rule_line, section_of
+from skillbank.compiler.subjects.choose import SUBJECTS
 from skillbank.compiler.text.code import with_backticks
-from skillbank.compiler.upkeep.editing import described, is_generated, with_document, without_items
+from skillbank.compiler.upkeep.editing import described, is_generated, prose, with_document, without_items
 from skillbank.compiler.upkeep.rules import attribute
 from skillbank.core.document import SkillDocument
 from skillbank.core.evidence import Evidence, evidence_for, read_evidence
@@ -26,11 +27,11 @@ def reshaped(files: Files) -> Files | None:
     """With every item and record that it had, but for lines that only repeat another. None if it has the shape."""
     old, evidence = SkillDocument.among(files), read_evidence(files)
     backing, _ = attribute(old, evidence)
-    listed = old.section(PROCEDURE)
-    # An author's own procedure is in order. One that smb made holds whatever was learned.
-    is_smbs = any(backing.get(item) for item in listed) if old.is_generated else all(map(backing.get, listed))
+    # An author's own procedure is in order, and a line of prose may limit all that is listed under it.
+    is_smbs = old.is_generated or all(map(backing.get, old.section(PROCEDURE)))
+    is_smbs = is_smbs and f"# {PROCEDURE}" not in prose(old) and not old.refers_to_steps
     document, placed, leaving = old, set[str](), list[Item]()
-    rewritten = [(item, *_in_new_shape(old, item, backing[item], is_smbs)) for item in backing]
+    rewritten = [(item, *_in_new_shape(old, item, backing[item], is_smbs and bool(backing[item]))) for item in backing]
     for item, section, markdown, reason in reversed(rewritten):
         placed |= {rule_key(reason)} if reason else set()
         if section != item.section:
@@ -64,14 +65,16 @@ def _in_new_shape(
     if not exact or item.reason or len(lines) - len(item.details) != 1:
         return section, source, None
     reason = next((r.reason for r in exact if find_item(document.section(CAUSES), r.reason)), None)
-    text = with_backticks(item.text) if rule_key(with_backticks(item.text)) == rule_key(item.text) else item.text
+    text = with_backticks(item.text)
+    text = text if rule_key(text) == rule_key(item.text) else item.text  # or its evidence would no longer match
     quotes = tuple(Source(s.quote or "", s.transcript, s.turn) for record in exact for s in record.sources)
     lesson = Lesson(text, quotes, 1, exact[0].kind, reason and with_backticks(reason))
     if section != item.section and _ONLY_STEPS.fullmatch(details):
         heading = section_of(Lesson(text, quotes, 1, steps=(Step(""),)))
         opening = f"{inline(lesson.reason)}\n\n" if lesson.reason else ""
         return heading, opening + _OBSERVED.sub(".", details), reason
-    if item.section == GOTCHAS and document.is_generated and section_of(lesson) == RULES:
+    is_bare_list = f"# {GOTCHAS}" not in prose(document) if item.section == GOTCHAS else False
+    if is_bare_list and document.is_generated and section_of(lesson) == RULES:
         section = RULES
     if not (reason or document.is_generated or section != item.section):
         return section, source, None
@@ -81,7 +84,7 @@ def _in_new_shape(
 def _description(document: SkillDocument) -> str:
     """The old one may have been written for the last lessons alone. If it misses most, the subject's takes over."""
     texts = [document.whole_text(item) for item in document.rules]
-    if 2 * sum(is_covered(text, document.description) for text in texts) < len(texts):
+    if document.name in SUBJECTS and 2 * sum(is_covered(text, document.description) for text in texts) < len(texts):
         document = document.with_field("description", value=default_routing(document.name, texts).description)
     return covering(document)
 

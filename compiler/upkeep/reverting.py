@@ -13,6 +13,7 @@ from skillbank.core.files import SKILL_FILE, File, Files
 from skillbank.core.outline import Item
 from skillbank.core.rule_key import rule_key
 from skillbank.core.sections import CAUSES, PINNED, REFERENCES, role_of
+from skillbank.core.text import squash
 
 
 def reverted(skill: StoredSkill, old: Files, new: Files, *, moved: bool) -> tuple[Files, list[str]]:
@@ -74,8 +75,13 @@ def _with_items_undone(
     notes = [f'"{item.text}" stays, because it was taught again since.' for item in kept if item.is_rule]
     leaving = {item.text: item for item in added if item not in kept and _heir(document, after, item)}
     successors = {rule_key(record.supersedes): record.text for record in undone if record.supersedes}
+    # What the commit only moved, and has been forgotten since, stays gone, and so does its reason.
+    gone = [own for own in after.rules if not _heir(document, after, own) and not find_item(document.rules, own.text)]
+    reasons = {squash(own.reason) for own in gone} - {squash(own.reason) for own in document.rules}
     returning = []
-    for item in removed:
+    for item in (
+        item for item in removed if _heir(after, before, item) not in gone and squash(item.text) not in reasons
+    ):
         successor = successors.get(rule_key(item.text))
         if successor and successor not in leaving:
             notes.append(f'"{item.text}" does not come back, because what replaced it has changed or stays.')

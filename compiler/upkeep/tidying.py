@@ -102,7 +102,10 @@ def compressed(skill: StoredSkill) -> tuple[Files, str] | None:
 
 def _doubles(document: SkillDocument) -> list[Item]:
     first: dict[tuple[str, str], Item] = {}
-    keyed = (((item.section, rule_key(document.whole_text(item))), item) for item in document.rules)
+    keyed = (
+        ((f"{item.scope} {item.section}", rule_key(f"{document.whole_text(item)} {item.reason}")), item)
+        for item in document.rules
+    )
     return [item for key, item in keyed if first.setdefault(key, item) is not item]
 
 

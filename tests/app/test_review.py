@@ -122,7 +122,10 @@ def test_the_first_run_offers_the_drafters_found_and_remembers(repo, talk, progr
 
 
 def test_a_lesson_moves_to_a_skill_that_waits_or_to_a_new_one(repo, talk):
-    lessons = lesson_files(*RULES, "Pin every package.", {"text": "Squash before merging.", "skill": "later"})
+    skills = [{"name": "demo", "description": "Dates, migrations and packages. Use when coding."}]
+    lessons = lesson_files(
+        *RULES, "Pin every package.", {"text": "Squash before merging.", "skill": "later"}, skills=skills
+    )
     code, shown = talk(
         lessons,
         *((ASKS, "m"), ("Which lesson", "9"), ("from 1 to 3", "2"), ("which skill", "My Data"), ("my-data", "my-data")),
@@ -130,6 +133,7 @@ def test_a_lesson_moves_to_a_skill_that_waits_or_to_a_new_one(repo, talk):
         *((ASKS, "y"), ("Commit later", "y"), ("Commit my-data", "y")),
     )
     assert code == 0, shown
+    assert "migrations" not in repo.read(SKILL)
     assert {name: rules(repo, SKILL.replace("demo", name)) for name in ("demo", "my-data", "later")} == {
         "demo": [RULES[0]],
         "my-data": [RULES[1]],

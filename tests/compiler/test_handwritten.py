@@ -89,6 +89,12 @@ def test_a_procedure_that_the_author_has_gets_only_its_missing_steps(repo):
         ("## Rules\n- Be brief.\n## Art\n- Use PNG.\n", {"text": "Crop it all.", "section": "Art"}, "- Crop it all.\n"),
         ("## Images to avoid\n- Use GIF.\n", "Crop every image.", "\n## Rules\n- Crop every image.\n"),
         ("For a hotfix:\n- Skip review.\n", "Crop every image.", "\n## Rules\n- Crop every image.\n"),
+        ("## Rules\nFor a hotfix:\n- Skip it.\n", "Crop every image.", "\n## General rules\n- Crop every image.\n"),
+        ("## Rules\nFollow these rules:\n- Be brief.\n", "Crop every image.", "- Crop every image.\n"),
+        ("## Version 1\n### Rules\n- Be brief.\n", "Crop every image.", "\n## General rules\n- Crop every image.\n"),
+        ("## Pitfalls\nNever do the following.\n- Use GIF.\n", "Crop it all.", "\n## Rules\n- Crop it all.\n"),
+        ("## Avoid\n- Use GIF.\n", {"text": "Crop it all.", "section": "Avoid"}, "\n## Rules\n- Crop it all.\n"),
+        ("## Steps\n1. Run `a`.\n2. Repeat step 1.\n", "Run `b` before `a`.", "\n## Rules\n- Run `b` before `a`.\n"),
         (STEPS.replace("##", "###"), "Crop every image.", "\n### Rules\n\n- Crop every image.\n"),
     ],
 )
@@ -96,6 +102,51 @@ def test_a_rule_takes_the_authors_list_and_style_where_they_cannot_change_its_me
     body = written(repo, f"# Publishing\n{before}")
     teach(lesson)
     assert body() == f"# Publishing\n{before}{added}"
+
+
+def test_a_procedure_for_another_purpose_is_not_spliced_into_the_authors(repo):
+    body = written(repo)
+    steps = [{"text": f"Run `{command}`."} for command in ("make html", "make skip-checks", "make upload")]
+    quote = "to publish a hotfix, make html, make skip-checks, make upload"
+    teach({"text": "To publish a hotfix:", "quote": quote, "kind": "procedure", "steps": steps})
+    assert body().startswith(f"{BODY}\n## Procedure: publish a hotfix\n")
+
+
+def test_an_import_and_a_bare_revert_leave_a_skill_that_stands_elsewhere_alone(repo, tmp_path):
+    teach({"text": "Pin every package.", "skill": "packages"})
+    body = written(repo, home=".claude/skills")
+    assert done("revert", "--yes")["changes"][0]["name"] == "packages"
+    (tmp_path / "demo").mkdir()
+    (tmp_path / "demo/SKILL.md").write_text(f"{HEAD}Theirs.\n")
+    done("import", str(tmp_path / "demo"), "--yes")
+    assert body() == BODY
+
+
+def test_a_skill_behind_a_link_learns_in_its_real_folder(repo):
+    (repo.root / ".claude/skills").mkdir(parents=True)
+    (repo.root / ".claude/skills/demo").symlink_to("../../shared/demo")
+    body = written(repo, home="shared")
+    teach("Never publish twice.")
+    assert (body(), repo.git("status", "--porcelain")) == (f"{BODY}* Never publish twice.\n", "")
+    assert repo.git("ls-files", "*SKILL.md") == "shared/demo/SKILL.md"
+    done("revert", "--yes")
+    assert (body(), (repo.root / ".claude/skills/demo").is_symlink()) == (BODY, True)
+
+
+def test_a_guess_does_not_pick_a_skill_that_is_not_in_git(repo):
+    repo.write(".claude/skills/demo/SKILL.md", HEAD + BODY)
+    assert teach({"text": "Never publish the docs on a Friday.", "skill": None}).exit_code == 0
+    assert repo.read(".claude/skills/demo/SKILL.md") == HEAD + BODY
+
+
+def test_on_another_branch_it_is_that_branchs_skill_that_learns(repo):
+    teach({"text": "Pin every package.", "skill": "packages"})
+    start = repo.git("branch", "--show-current")
+    repo.git("switch", "-c", "docs")
+    written(repo, home=".github/skills")
+    repo.git("switch", start)
+    teach("Never publish twice.", flags=("--yes", "--branch", "docs"))
+    assert repo.git("show", "docs:.github/skills/demo/SKILL.md").endswith("* Never publish twice.")
 
 
 def test_a_tenth_step_keeps_what_is_nested_in_it(repo):

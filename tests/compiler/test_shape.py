@@ -46,6 +46,10 @@ def test_rules_are_bullets_with_their_reasons_and_only_steps_are_numbered(repo):
         ("Keep __init__.py empty.", None, "Keep `__init__.py` empty."),
         ("Wrap each row in <li>, and ignore *.tmp.", None, "Wrap each row in `<li>`, and ignore `*.tmp`."),
         ("Return List<string> from get_names.", None, "Return `List<string>` from `get_names`."),
+        ("Return Result<T, E>, never <div onClick>.", None, "Return `Result<T, E>`, never `<div onClick>`."),
+        ("Edit app/(auth)/[id]/page.tsx, not ${DIR}_x.", None, "Edit `app/(auth)/[id]/page.tsx`, not `${DIR}_x`."),
+        ("Include <stdio.h> for Vec<Box<dyn T>>.", None, "Include `<stdio.h>` for `Vec<Box<dyn T>>`."),
+        ("Use **strict mode** for a * b.", None, "Use strict mode for a * b."),
         ("Use short paths.", "Windows has a limit.", "Use short paths: Windows has a limit."),
         ("In docs: use tabs.", "the site needs them.", "In docs: use tabs. The site needs them."),
         ("注释用中文。", "团队不懂英文。", "注释用中文：团队不懂英文。"),
@@ -56,6 +60,8 @@ def test_a_line_reads_well_and_keeps_its_evidence(repo, text, reason, line):
     assert f"\n- {line}\n" in repo.read(SKILL)
     (rule,) = done("why", text)["rules"]
     assert (rule["status"], len(rule["evidence"])) == ("active", 1)
+    teach({"text": text, "quote": f"Again: {text}"})
+    assert len(rules(repo)) == 1
 
 
 def test_a_rule_with_a_reason_is_still_met_by_its_own_words(repo):
@@ -71,6 +77,22 @@ def test_words_added_after_a_rule_that_had_no_reason_are_no_reason(repo):
     edit_by_hand(repo, "use yarn.", "use yarn. Commit its lockfile.")
     teach("Never use yarn.")
     assert rules(repo) == ["Always use yarn. Commit its lockfile.", "Never use yarn."]
+
+
+def test_words_added_after_a_reason_are_not_lost_to_a_withdrawal(repo):
+    teach({"text": "Always use yarn.", "reason": "It is quick."})
+    edit_by_hand(repo, "it is quick.", "it is quick. In `legacy/` use npm.")
+    teach("Never use yarn.")
+    assert "legacy" in repo.read(SKILL)
+
+
+def test_a_merge_keeps_the_reason_that_only_one_side_has(repo):
+    teach({**LINKS, "skill": "other"})
+    repo.write(SKILL, f"---\nname: demo\ndescription: Packages. Use when installing.\n---\n## Rules\n- {PNPM}\n")
+    repo.commit()
+    done("merge", "other", "demo", "--yes")
+    assert rules(repo) == [PNPM]
+    assert "npm breaks the workspace links" in repo.read(SKILL)
 
 
 def test_the_trace_and_the_causal_edges_read_a_reason_from_its_line(repo):
@@ -97,6 +119,17 @@ def test_a_procedure_moves_whole_in_a_merge(repo):
     done("merge", "other", "demo", "--yes")
     assert rules(repo) == [UTC, PNPM, RELEASE["text"]]
     assert "# Other" not in repo.read(SKILL)
+
+
+def test_a_merged_description_covers_both_skills(repo):
+    teach(PNPM, {"text": "Feed the orchids.", "skill": "other"}, skills=[{"name": "other", "description": "Plants."}])
+    done("merge", "other", "demo", "--yes")
+    assert "orchids" in description(repo)
+
+
+def test_forgetting_says_when_a_models_description_may_be_out_of_date(repo):
+    teach("Never mock the database.", "Review each snapshot.", skills=described(TESTS))
+    assert "The description may still speak of it" in smb("forget", "snapshot", "--yes").stdout
 
 
 def test_a_description_of_the_last_lesson_alone_does_not_replace_one_of_the_whole(repo):

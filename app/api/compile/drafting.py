@@ -91,7 +91,7 @@ def tokens_to_send(store: Store, dialogues: Sequence[Dialogue]) -> int:
 def skills_for_model(store: Store) -> dict[str, SkillDocument]:
     from skillbank.api.skill_lookup import Banks
 
-    banks, documents = Banks(store.root), store.documents()
+    banks, documents = Banks(store.root), store.documents(elsewhere=True)
     return {name: doc for name, doc in documents.items() if not (doc.is_restricted or banks.denial(store, name, doc))}
 
 

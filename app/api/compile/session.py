@@ -102,6 +102,8 @@ class CompileSession:
     on_decided: Callable[[Sequence[Lesson], bool], None] | None = None
     """For a draft from the inbox: gets the lessons that are dealt with, and whether that is all of them."""
     _ticks: Ticks = field(default_factory=dict)
+    _thinned: set[str | None] = field(default_factory=set)
+    """The skills from which the person took a lesson, and which a model's description may no longer fit."""
     _left_out: list[Lesson] = field(default_factory=list)
     _answered: list[Lesson] = field(default_factory=list)
 
@@ -154,6 +156,7 @@ class CompileSession:
         placements, skipped = self._planner.place(
             [*settled, *filter(None, ticks.values())], lambda pair: None if self._denial(pair.where) else choose(pair)
         )
+        self._thinned = {lesson.skill for lesson in offered if not ticks.get(lesson)}
         for move in moves:
             placements = self._moved(placements, move)
         self._ticks, self._left_out = ticks, [each.lesson for each in skipped]
@@ -197,8 +200,10 @@ class CompileSession:
         change = edited(compiled, data)
         return replace(proposal, change=change, notes=list(remarks_on(change)), unedited=compiled)
 
-    def only(self, placements: Sequence[Placement]) -> Proposal:
-        """A proposal with some of another's lessons."""
+    def only(self, proposal: Proposal, placements: Sequence[Placement]) -> Proposal:
+        """With some of its lessons."""
+        if len(placements) < len(proposal.placements):
+            self._thinned.add(proposal.change.name)
         return self._proposals(placements)[0]
 
     def check_move(self, move: Move) -> None:
@@ -210,11 +215,12 @@ class CompileSession:
     @property
     def skill_names(self) -> list[str]:
         """Those that a lesson can be moved to without making a new one."""
-        documents = self.store.documents().items()
+        documents = self.store.documents(elsewhere=True).items()
         return sorted(name for name, own in documents if not (self.gate and self.gate.denial(self.store, name, own)))
 
     def _moved(self, placements: Sequence[Placement], move: Move) -> list[Placement]:
         self.check_move(move)
+        self._thinned |= {each.skill for each in placements if each.lesson.text == move.lesson} - {move.skill}
         return [
             self._planner.moved(each, move.skill) if each.action == "add" and each.lesson.text == move.lesson else each
             for each in placements
@@ -257,7 +263,7 @@ class CompileSession:
 
     def _proposals(self, placements: Sequence[Placement]) -> list[Proposal]:
         proposals = []
-        for change in self._planner.changes(placements):
+        for change in self._planner.changes(placements, self._thinned):
             own = [
                 replace(placement, pairs=tuple(pair for pair in placement.pairs if not self._denial(pair.where)))
                 for placement in placements
@@ -284,7 +290,7 @@ class CompileSession:
         return any(not set(each.sources).isdisjoint(ticked.sources) for each in alike)
 
     def _denial(self, skill: str) -> str | None:
-        file = self.gate and self.store.file(f"{self.store.skill_folder(skill)}/{SKILL_FILE}")
+        file = self.gate and self.store.file(f"{self.store.folder_of(skill)}/{SKILL_FILE}")
         return self.gate.denial(self.store, skill, SkillDocument.of(file)) if self.gate and file else None
 
     @property

@@ -115,4 +115,4 @@ class _TerminalReviewer(Reviewer):
                 kept.append(placement)
             elif choice == "no":
                 self._session.reject([placement])
-        return self._session.only(kept) if kept else "skip"
+        return self._session.only(proposal, kept) if kept else "skip"

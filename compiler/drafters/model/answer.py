@@ -1,6 +1,7 @@
 """A model's answer is data: check its shape, and keep only the lessons that the person's words bear out."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -93,7 +94,9 @@ class _Checker:
             kind=entry.get("kind", "rule"),
             reason=_clean(entry.get("reason", "")) or None,
             gotcha=_clean(entry.get("gotcha", "")) or None,
-            steps=tuple(self._step(step) for step in entry.get("steps", ())),
+            steps=tuple(
+                self._step(step) for step in entry.get("steps", ()) if any(map(squash, map(str, step.values())))
+            ),
             template=redact(entry.get("template", "")) or None,
             skill=name if is_skill_name(name := slug(entry.get("skill", ""))) else None,
             section=_clean(entry.get("section", "")).strip("#: ") or None,
@@ -147,7 +150,7 @@ class _Checker:
         return tuple(sources)
 
     def _step(self, entry: dict[str, str]) -> Step:
-        command = _clean(entry.get("command", "")).strip("`") or None
+        command = re.sub(r"^`([^`]*)`$", r"\1", _clean(entry.get("command", ""))) or None
         return Step(_clean(entry["text"]), command, observed=bool(command and self._origins.worked(command)))
 
 

@@ -43,5 +43,5 @@ def _body(skill: SkillDocument) -> Iterator[str]:
     for section, items in groupby(skill.rules, key=lambda item: item.section):
         yield from [f"  {one_line(section)}:"] if section else []
         for item in items:
-            reason = f" (reason: {item.reason})" if item.reason else ""
+            reason = f" (reason: {item.reason})" if item.reason and not item.is_reason_edited else ""
             yield f"  - {shorten(skill.whole_text(item) + reason, _ITEM_CHARACTERS)}"

@@ -54,7 +54,7 @@ def grouping_from(answer: Answer, lessons: Sequence[Lesson]) -> Grouping:
     """A number that names no lesson, or one that was named before, is passed over."""
     left, numbered = dict(enumerate(lessons, 1)), dict(enumerate(lessons, 1))
     known = " ".join(f"{whole_text(lesson)} {lesson.reason}" for lesson in lessons)
-    changes, routings = {}, {}
+    changes, routings, kept_for, replaces = {}, {}, dict[int, int](), dict[int, int]()
     for group in answer["groups"]:
         if not is_skill_name(name := slug(group["name"])):
             continue
@@ -63,11 +63,17 @@ def grouping_from(answer: Answer, lessons: Sequence[Lesson]) -> Grouping:
         for entry in group["lessons"]:
             if (kept := left.pop(entry["keep"], None)) is None:
                 continue
+            repeats = {number: left.pop(number) for number in dict.fromkeys(entry.get("same", ())) if number in left}
+            kept_for |= dict.fromkeys([entry["keep"], *repeats], entry["keep"])
+            replaces[entry["keep"]] = entry.get("replaces", 0)
             changes[_key(kept)] = {"skill": name}
-            if (older := numbered.get(entry.get("replaces", 0))) and entry["replaces"] < entry["keep"]:
-                changes[_key(kept)]["supersedes"] = older.text
-            for repeat in filter(None, (left.pop(number, None) for number in entry.get("same", ()))):
+            for repeat in repeats.values():
                 changes[_key(repeat)] = {"skill": name, "repeats": repeat.repeats or kept.repeats or kept.text}
+    for newer, named in replaces.items():
+        older = kept_for.get(named, named)
+        # Only what was said after every saying of the older lesson can replace it.
+        if older in numbered and all(n < newer for n in numbered if kept_for.get(n, n) == older):
+            changes[_key(numbered[newer])]["supersedes"] = numbered[older].repeats or numbered[older].text
     return Grouping(changes, routings)
 
 

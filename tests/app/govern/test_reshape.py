@@ -1,7 +1,7 @@
 """`smb tidy` offers today's shape to a skill in the shape of the first release."""
 
 import pytest
-from governing import PNPM, SKILL, UTC, done, rules
+from governing import PNPM, SKILL, UTC, done, edit_by_hand, rules
 
 from skillbank.core.document import SkillDocument
 from skillbank.core.evidence import Evidence, StoredSource
@@ -118,6 +118,24 @@ def test_the_reshaping_can_be_reverted_after_a_later_lesson(released):
     done("revert", "HEAD~1", "--yes")
     assert sorted(rules(released)) == sorted([*before, "Keep migrations reversible."])
     assert released.read(SKILL).count("npm breaks the workspace links") == 1
+
+
+def test_reverting_the_reshaping_does_not_bring_back_a_forgotten_rule(released):
+    done("tidy", "--yes")
+    done("forget", PNPM, "--yes")
+    done("revert", "HEAD~1", "--yes")
+    assert UTC in rules(released)
+    assert not any(text in released.read(SKILL) for text in ("not npm", "workspace links"))
+
+
+def test_what_a_person_added_to_the_old_shape_keeps_its_meaning(released):
+    edit_by_hand(released, f"3. {UTC}\n", f"3. {UTC}\n4. Then restart.\n")
+    edit_by_hand(released, PNPM, f"{PNPM} In `legacy/` use yarn.")
+    assert f"{PNPM} In `legacy/` use yarn." in rules(released)
+    assert "+1. Then restart." in done("tidy", "--dry-run")["changes"][0]["diff"]
+    edit_by_hand(released, "## Procedure\n", "## Procedure\nOn the old cluster only:\n")
+    done("tidy", "--yes")
+    assert f"On the old cluster only:\n1. {PNPM} In" in released.read(SKILL)
 
 
 def test_an_authors_own_procedure_stays_numbered(repo):

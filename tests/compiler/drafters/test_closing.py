@@ -78,6 +78,13 @@ def test_a_bad_answer_loses_no_lesson(repo, model, chats, closing):
     assert bank(repo) == {skill: [said] for skill, said in zip(SKILLS, SAID, strict=True)}
 
 
+@pytest.mark.parametrize("named", [1, 2])
+def test_a_later_lesson_replaces_an_earlier_one_with_its_repeats(repo, model, chats, named):
+    lessons = [{"keep": 1, "same": [2]}, {"keep": 3, "replaces": named}]
+    done("compile", *chats, *model({"groups": [{"name": "all", "lessons": lessons}]}), "--yes")
+    assert bank(repo) == {"all": [SAID[2]]}
+
+
 def test_mining_keeps_the_grouping_until_the_person_decides(repo, model):
     for number, said in enumerate(SAID):
         claude_log(repo.root, f"chat{number}", said, day=number)
