@@ -9,7 +9,7 @@ from pathlib import Path
 
 from skillbank.api.compile import inbox
 from skillbank.api.compile.history import logs, recent_conversations
-from skillbank.api.compile.session import Answer, Reviewer
+from skillbank.api.compile.reviewer import Answer, Reviewer
 from skillbank.api.proposal import Proposal, put
 from skillbank.api.recall import notes
 from skillbank.api.shapes import Json

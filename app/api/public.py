@@ -9,7 +9,8 @@ from typing import Literal
 
 from skillbank.api.compile.drafting import analyse_in, answer_drafter
 from skillbank.api.compile.inputs import StrPath, read_inputs
-from skillbank.api.compile.session import Answer, CompileSession, Reviewer
+from skillbank.api.compile.reviewer import Answer, Reviewer
+from skillbank.api.compile.session import CompileSession
 from skillbank.api.govern import actions
 from skillbank.api.proposal import Proposal, put
 from skillbank.api.recall import queries

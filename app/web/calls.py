@@ -11,7 +11,8 @@ from skillbank.api.compile import inbox
 from skillbank.api.compile.draft_json import draft_json, drafted_by, model_for
 from skillbank.api.compile.inputs import read_uploads
 from skillbank.api.compile.mining import Miner, backlog, open_backlog
-from skillbank.api.compile.session import CompileSession, Move
+from skillbank.api.compile.reviewer import Move
+from skillbank.api.compile.session import CompileSession
 from skillbank.api.govern import actions, overview, provenance, stats
 from skillbank.api.importing import propose_import
 from skillbank.api.pending import PendingChanges, saved_like

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
 
 from skillbank.api.compile.drafting import analyse_for, closing_pass, regrouped
+from skillbank.api.compile.reviewer import Answer, Move, Reviewer, Ticks
 from skillbank.api.proposal import Proposal
 from skillbank.api.recall.notes import checkpoint_compacted
 from skillbank.api.skill_lookup import Banks
@@ -31,46 +31,10 @@ from skillbank.core.errors import InputError
 from skillbank.core.files import SKILL_FILE
 from skillbank.core.lesson import Lesson
 from skillbank.core.names import require_skill_name
-from skillbank.core.pair import Choice, Choose, Pair, ask_nobody
+from skillbank.core.pair import Choose, Pair, ask_nobody
 from skillbank.core.settings import load_settings
 
 MOST_CANDIDATES = 10
-
-Answer = Literal["yes", "no", "skip", "quit"]
-"""Commit the change, reject its lessons for good, leave it for another time, or leave it and all that follows."""
-
-Ticks = Mapping[Lesson, Lesson | None]
-"""Each lesson that was shown, with the wording in which it was ticked, or None if it was not."""
-
-
-@dataclass(frozen=True)
-class Move:
-    """The person puts a new lesson into another skill, which need not exist yet."""
-
-    lesson: str
-    """Its text."""
-    skill: str
-
-
-class Reviewer:
-    """A shell's side of `run`. As it stands nobody is there: the sure lessons are planned, and none is approved."""
-
-    waits = False
-    """Whether it may wait for a person. Other runs are then not kept waiting too."""
-
-    def tick(self, lessons: Sequence[Lesson], candidates: Sequence[Lesson]) -> Ticks | None:
-        """None quits."""
-        return {lesson: lesson for lesson in lessons}
-
-    def choose(self, pair: Pair) -> Choice | None:
-        return None
-
-    def decide(self, review: Review, proposal: Proposal) -> Answer | Proposal | Move:
-        """A proposal from `edit` or `only` is validated and comes back here. So does what a move changes."""
-        return "skip"
-
-    def report(self, outcome: Outcome) -> None:
-        pass
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from skillbank.api.compile.session import Ticks
+from skillbank.api.compile.reviewer import Ticks
 from skillbank.cli.terminal.lessons import show_lesson
 from skillbank.cli.terminal.screen import Screen
 from skillbank.core.lesson import Lesson

@@ -1,6 +1,7 @@
 """Ask which lesson is to go into which other skill."""
 
-from skillbank.api.compile.session import CompileSession, Move
+from skillbank.api.compile.reviewer import Move
+from skillbank.api.compile.session import CompileSession
 from skillbank.api.proposal import Proposal
 from skillbank.cli.terminal.screen import Screen
 from skillbank.core.errors import InputError

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import cast
 
-from skillbank.api.compile.session import Answer, CompileSession, Move, Result, Reviewer, Ticks
+from skillbank.api.compile.reviewer import Answer, Move, Reviewer, Ticks
+from skillbank.api.compile.session import CompileSession, Result
 from skillbank.api.proposal import Proposal
 from skillbank.bank.review import Outcome, Review
 from skillbank.cli.learn.checklist import tick_lessons

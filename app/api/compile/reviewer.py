@@ -1,0 +1,46 @@
+"""What a compile session asks of a shell, and the answers that the shell can give."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from skillbank.api.proposal import Proposal
+from skillbank.bank.review import Outcome, Review
+from skillbank.core.lesson import Lesson
+from skillbank.core.pair import Choice, Pair
+
+Answer = Literal["yes", "no", "skip", "quit"]
+"""Commit the change, reject its lessons for good, leave it for another time, or leave it and all that follows."""
+
+Ticks = Mapping[Lesson, Lesson | None]
+"""Each lesson that was shown, with the wording in which it was ticked, or None if it was not."""
+
+
+@dataclass(frozen=True)
+class Move:
+    """The person puts a new lesson into another skill, which need not exist yet."""
+
+    lesson: str
+    """Its text."""
+    skill: str
+
+
+class Reviewer:
+    """As it stands nobody is there: the sure lessons are planned, and none is approved."""
+
+    waits = False
+    """Whether it may wait for a person. Other runs are then not kept waiting too."""
+
+    def tick(self, lessons: Sequence[Lesson], candidates: Sequence[Lesson]) -> Ticks | None:
+        """None quits."""
+        return {lesson: lesson for lesson in lessons}
+
+    def choose(self, pair: Pair) -> Choice | None:
+        return None
+
+    def decide(self, review: Review, proposal: Proposal) -> Answer | Proposal | Move:
+        """A proposal from `edit` or `only` is validated and comes back here. So does what a move changes."""
+        return "skip"
+
+    def report(self, outcome: Outcome) -> None:
+        pass
