@@ -6,11 +6,12 @@ from pathlib import Path
 
 from skillbank.bank.git import ignored_paths
 from skillbank.core.files import SKILL_FILE, SKILL_HOMES, SKILLS_FOLDER
+from skillbank.core.places import find_root
 
 
 def other_homes(top: Path) -> list[str]:
-    """Those that the project has, and that do not lead out of it."""
-    return [home for home in SKILL_HOMES[1:] if (top / home).is_dir() and (top / home).resolve().is_relative_to(top)]
+    """Those that the project has, and that lead neither out of it nor into a submodule."""
+    return [home for home in SKILL_HOMES[1:] if (top / home).is_dir() and find_root(top / home) == top]
 
 
 def skills_elsewhere(top: Path, names: Iterable[str] | None = None) -> dict[str, str]:
@@ -19,9 +20,10 @@ def skills_elsewhere(top: Path, names: Iterable[str] | None = None) -> dict[str,
     for home in other_homes(top):
         for name in sorted(_names_in(top / home) - _names_in(top / SKILLS_FOLDER)) if names is None else names:
             folder = top / home / name
-            if (folder / SKILL_FILE).is_file() and not os.path.lexists(top / SKILLS_FOLDER / name):
-                real = folder.resolve()
-                if real.is_relative_to(top) and not real.is_relative_to(top / ".agents"):
+            is_plain = (folder / SKILL_FILE).is_file() and not (folder / SKILL_FILE).is_symlink()
+            if is_plain and not os.path.lexists(top / SKILLS_FOLDER / name):
+                is_in_bank = folder.resolve().is_relative_to(top / ".agents")
+                if find_root(folder) == top and not is_in_bank:
                     found.setdefault(name, f"{home}/{name}")
     return found
 

@@ -19,6 +19,7 @@ from skillbank.core.words import terms
 
 _BESIDE_A_STEP = re.compile(r"\b(after|before) ((?:`[^`]*`|[^,;:`])+?)(?= when | if |[,;:]|\.?$)", re.IGNORECASE)
 _POINTS_AHEAD = re.compile(r"\b(?:following|these|below|only)\b", re.IGNORECASE)
+_CONDITION = re.compile(r"\b(?:only|if|unless|except|when|never|not)\b", re.IGNORECASE)
 _RULE_WORDS = "rules conventions guidelines principles"
 # Under "Anti-patterns" or "Avoid", a list shows what not to do.
 _REVERSES = re.compile(r"\b(?:anti|avoid|bad|wrong|mistakes?|forbidden|deprecated|legacy|old)\b", re.IGNORECASE)
@@ -35,9 +36,8 @@ def with_lesson_fitted(document: SkillDocument, lesson: Lesson) -> SkillDocument
         return document.with_item_after(last, item_markdown(lesson))
     # The author may have this heading, where something narrows it.
     section = section_of(lesson)
-    return document.with_item(
-        f"General {section.lower()}" if document.section(section) else section, item_markdown(lesson)
-    )
+    is_taken = any(squash(title) == squash(section) for title in document.headings)
+    return document.with_section(f"General {section.lower()}" if is_taken else section, item_markdown(lesson))
 
 
 def with_steps_fitted(document: SkillDocument, procedure: Lesson) -> tuple[SkillDocument, list[Lesson]] | None:
@@ -50,6 +50,8 @@ def with_steps_fitted(document: SkillDocument, procedure: Lesson) -> tuple[Skill
     # Each follows the known step before it. From the bottom up, so that the lines of the others stay where they are.
     after = [next(filter(None, reversed(held[:at])), None) for at in range(len(held))]
     missing = [at for at, item in enumerate(held) if not item]
+    for at in missing[:1]:  # What is new is most likely what the person gave a reason for.
+        lessons[at] = replace(lessons[at], reason=procedure.reason)
     for at in sorted(missing, key=lambda at: ((after[at] or known[0]).lines.start, at), reverse=True):
         line = (after[at] or known[0]).lines.start
         beside = next(item for item in document.items if item.lines.start == line)
@@ -78,8 +80,6 @@ def _held_steps(document: SkillDocument, steps: Sequence[Item], procedure: Lesso
     lines = [item.lines.start for item in held if item]
     if not lines or lines != sorted(set(lines)) or procedure.template:
         return None
-    if squash(procedure.section or "") == squash(steps[0].section) and procedure.section:
-        return held
     # "To roll back" and "for a hotfix" are other jobs, even where the description covers them too.
     purpose = topical(" ".join([document.name, *steps[0].scope, document.title, "steps in order"]))
     is_mostly_same = len(lines) > 1 and 2 * len(lines) > min(len(held), len(steps))
@@ -87,6 +87,8 @@ def _held_steps(document: SkillDocument, steps: Sequence[Item], procedure: Lesso
 
 
 def _same_step(document: SkillDocument, steps: Sequence[Item], step: Step) -> Item | None:
+    if _CONDITION.search(step.text):  # It says more than the author's step for the same command.
+        return next((item for item in steps if squash(item.text) == squash(step_text(step))), None)
     commands = [step.command] if step.command else commands_in(step.text)
     if commands:
         return next((item for item in steps if all(_runs(document.source(item), c) for c in commands)), None)

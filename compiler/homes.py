@@ -1,7 +1,7 @@
 """The skill for a lesson that neither the person nor a model has given one."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from skillbank.compiler.compare.likeness import ALIKE, likeness
 from skillbank.compiler.subjects.choose import GENERAL, SUBJECTS, named_subject, subject_of
@@ -15,7 +15,7 @@ _ENOUGH = 4
 _ADDRESS = re.compile(r"https?://\S+")  # A link to GitHub does not make a rule one about git.
 
 
-def home_of(lesson: Lesson, skills: Mapping[str, SkillDocument]) -> str:
+def home_of(lesson: Lesson, skills: Mapping[str, SkillDocument], taken: Container[str]) -> str:
     """A skill with a name of its own that is about the same thing, else the skill of the lesson's subject."""
     text = _ADDRESS.sub("", " ".join([lesson.text, *(step.command or step.text for step in lesson.steps)]))
     subject = subject_of(text).name
@@ -34,7 +34,9 @@ def home_of(lesson: Lesson, skills: Mapping[str, SkillDocument]) -> str:
 
     own = (name for name in skills if name not in SUBJECTS)
     best = max(own, key=fit, default=None)
-    return best if best and fit(best) >= _ENOUGH else subject
+    if best and fit(best) >= _ENOUGH:
+        return best
+    return f"{subject}-rules" if subject in taken else subject
 
 
 def bears_on(lesson: Lesson, name: str, skill: SkillDocument) -> bool:

@@ -50,6 +50,11 @@ class Knowledge:
         }
 
     @cached_property
+    def closed_elsewhere(self) -> set[str]:
+        """The names outside `.agents/skills` that can neither take a lesson unasked nor be given to a new skill."""
+        return set(self.store.elsewhere()) - set(self.open_skills)
+
+    @cached_property
     def instructions(self) -> dict[str, list[str]]:
         """The sentences of `AGENTS.md` and its kin, by file."""
         return read_instructions(self.store)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import Any
 
 import yaml
@@ -20,6 +20,7 @@ from skillbank.core.text import one_line, squash
 
 # The C loader is ten times as quick, and deep nesting crashes it. This many characters cannot nest that deep.
 _SHALLOW = 2000
+_STEP_LABEL = re.compile(r"(?im)^[#*\d.) -]*step \d+ ?[*:.—–-]")
 _MARKER = re.compile(r"( *)(?:(\d+)([.)])|([-+*]))( {1,4}(?=\S))?")
 
 
@@ -95,13 +96,17 @@ class SkillDocument:
         return self.text[span.body :] if span else self.text
 
     @property
+    def headings(self) -> list[str]:
+        return [heading.title for heading in self._outline.headings]
+
+    @property
     def title(self) -> str:
         return next((heading.title for heading in self._outline.headings[:1] if heading.level == 1), "")
 
     @property
     def refers_to_steps(self) -> bool:
         """Whether it says something like "repeat step 2", which renumbering would falsify."""
-        return bool(re.search(r"(?i)\w[,:]? \(?steps? #?\d", self.body))
+        return bool(re.search(r"(?i)\bsteps? #?\d", _STEP_LABEL.sub("", self.body)))
 
     @property
     def items(self) -> list[Item]:
@@ -143,16 +148,25 @@ class SkillDocument:
 
     def with_item(self, section: str, markdown: str) -> "SkillDocument":
         """Add an item at the end of a section's list. A missing section is made in its usual place."""
-        if purpose_in(section):
-            return self._with_section(section, f"{markdown}\n")
+        if purpose_in(section) or squash(section) not in map(squash, self.headings):
+            return self.with_section(section, markdown)
         if siblings := self.section(section):
             return self.with_item_after(siblings[-1], markdown)
-        bullets = (self._marker(item) for item in self.items if item.list_line is not None and item.number is None)
-        item = _list_item("1. " if section == PROCEDURE else next(bullets, "- "), markdown)
+        later = dropwhile(lambda heading: squash(heading.title) != squash(section), self._outline.headings)
+        return self._with_block(self._first_item(section, markdown), [h.lines.start for h in later][1:])
+
+    def with_section(self, title: str, markdown: str) -> "SkillDocument":
+        """Add a heading with one item. It is written as the topmost headings below the title are."""
         headings = self._outline.headings
-        if own := next((heading for heading in headings if squash(heading.title) == squash(section)), None):
-            return self._with_block(item, [h.lines.start for h in headings if h.lines.start > own.lines.start])
-        return self._with_section(section, item)
+        model = min((h for h in headings[bool(self.title) :] if "#" in h.markup), key=lambda h: h.level, default=None)
+        markup, model = model.markup if model else "##", model or next(iter(headings), None)
+        is_spaced = model and not self.is_generated and not "".join(self.lines[model.lines.stop :][:1]).strip()
+        role = role_of(title)
+        later = SECTIONS[SECTIONS.index(role) + 1 :] if role in SECTIONS else SECTIONS[-1:]
+        later = later if self.is_generated else SECTIONS[-1:]  # An author's sections stay together.
+        following = [h.lines.start for h in headings if role_of(h.title) in later and h.markup == markup]
+        content = f"{markdown}\n" if purpose_in(title) else self._first_item(title, markdown)
+        return self._with_block(f"{markup} {title}\n" + "\n" * bool(is_spaced) + content, following)
 
     def with_item_after(self, item: Item, markdown: str) -> "SkillDocument":
         new = self._gap_in(item) + _list_item(self._marker(item, self._step_in(item)), markdown)
@@ -203,17 +217,9 @@ class SkillDocument:
         skipped = self.text.count("\n") - self.body.count("\n")
         return Outline("\n" * skipped + self.body.removeprefix("\ufeff"), self.lines, self.evidence())
 
-    def _with_section(self, title: str, content: str) -> "SkillDocument":
-        """Its heading is written as the first one below the title is."""
-        headings = self._outline.headings
-        model = next((h for h in headings[1:] if "#" in h.markup), headings[0] if headings else None)
-        markup = model.markup if model and model is not headings[0] else "##"
-        is_spaced = model and not self.is_generated and not "".join(self.lines[model.lines.stop :][:1]).strip()
-        role = role_of(title)
-        later = SECTIONS[SECTIONS.index(role) + 1 :] if role in SECTIONS else SECTIONS[-1:]
-        later = later if self.is_generated else SECTIONS[-1:]  # An author's sections stay together.
-        following = [h.lines.start for h in headings if role_of(h.title) in later and h.markup == markup]
-        return self._with_block(f"{markup} {title}\n" + "\n" * bool(is_spaced) + content, following)
+    def _first_item(self, section: str, markdown: str) -> str:
+        bullets = (self._marker(item) for item in self.items if item.list_line is not None and item.number is None)
+        return _list_item("1. " if section == PROCEDURE else next(bullets, "- "), markdown)
 
     def _with_block(self, block: str, following: Sequence[int]) -> "SkillDocument":
         """Before the first of the `following` lines, or else at the end."""

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import pairwise
+from itertools import dropwhile, islice, pairwise, takewhile
 
 from markdown_it import MarkdownIt
 
 from skillbank.core.evidence import Evidence
 from skillbank.core.markdown import plain
 from skillbank.core.rule_key import rule_key
-from skillbank.core.sections import is_supporting, purpose_in, role_of
+from skillbank.core.sections import CAUSES, is_supporting, purpose_in, role_of
 from skillbank.core.text import squash
 
 _BEFORE_REASON = re.compile(r"[:.!?][\"”)]? |[：。]")
@@ -129,8 +129,9 @@ class Outline:
 
     @cached_property
     def _explained(self) -> dict[str, str]:
-        """The rules that have a reason, unless it stands in a bullet of its own, as under "Causal links"."""
-        apart = {squash(line) for line in self._lines if line.startswith("- ")} if self._reasons else set()
+        """The rules that have a reason, unless it stands apart from them, under "Causal links"."""
+        below = dropwhile(lambda line: line.strip() != f"## {CAUSES}", self._lines if self._reasons else ())
+        apart = set(map(squash, takewhile(lambda line: not line.startswith("#"), islice(below, 1, None))))
         explained = (record for record in self._evidence if record.reason and squash(record.reason) not in apart)
         return {rule_key(record.text): record.text for record in explained}
 

@@ -29,6 +29,7 @@ _SPAN = re.compile(
     |(?<![\w./@\\$*{{}})\]<-])(?:{_ANGLED}|{_STARRED}|{_PATH}|{_IDENTIFIER})(?![\w/(\\*]|[.-]\w)""",
     re.X | re.A,
 )
+_BOLD = re.compile(r"`[^`]*`|(?<!\S)\*\*[^*]{1,200}\*\*(?![^\s.,;:!?])")  # Single stars may be a glob's.
 _IS_PATH = re.compile(_PATH, re.X | re.A)
 _IS_COMMAND = re.compile(r"(?:\w+=\S+ )*(?:\./\S+\.(?:sh|py)$|\./[\w/-]+ |[a-z][\w./-]* [\w./-])")
 
@@ -62,7 +63,7 @@ class Spans:
 
 def with_backticks(text: str) -> str:
     """`text` with its paths, commands and names as code, and so every word that Markdown would take for markup."""
-    spans, text = Spans(), without_emphasis(text)
+    spans, text = Spans(), _BOLD.sub(lambda bold: without_emphasis(bold[0]), text)
     return with_markup_as_code(spans.show(spans.hide(text)))
 
 

@@ -29,7 +29,8 @@ def reshaped(files: Files) -> Files | None:
     backing, _ = attribute(old, evidence)
     # An author's own procedure is in order, and a line of prose may limit all that is listed under it.
     is_smbs = old.is_generated or all(map(backing.get, old.section(PROCEDURE)))
-    is_smbs = is_smbs and f"# {PROCEDURE}" not in prose(old) and not old.refers_to_steps
+    unlearned = without_items(old, filter(backing.get, backing))
+    is_smbs = is_smbs and f"# {PROCEDURE}" not in prose(old) and not unlearned.refers_to_steps
     document, placed, leaving = old, set[str](), list[Item]()
     rewritten = [(item, *_in_new_shape(old, item, backing[item], is_smbs and bool(backing[item]))) for item in backing]
     for item, section, markdown, reason in reversed(rewritten):
@@ -62,7 +63,7 @@ def _in_new_shape(
     lines = source.split("\n")
     details = "\n".join(lines[len(lines) - len(item.details) :])
     # One that was reworded by hand keeps its words, and its reason stays where it is.
-    if not exact or item.reason or len(lines) - len(item.details) != 1:
+    if not exact or item.reason or lines[: len(lines) - len(item.details)] != [inline(item.text)]:
         return section, source, None
     reason = next((r.reason for r in exact if find_item(document.section(CAUSES), r.reason)), None)
     text = with_backticks(item.text)

@@ -3,8 +3,8 @@
 import pytest
 from governing import done, refused
 
-from support import smb
-from teaching import teach
+from support import Repo, smb
+from teaching import lesson_files, teach
 
 HEAD = "---\nname: demo\ndescription: Publish the docs site. Use when building, previewing or publishing docs.\n---\n"
 STEPS = "## Steps\n\n1. Run `make html`.\n2. Upload the site:\n   ```sh\n   make upload\n   ```\n3. Announce it.\n"
@@ -95,6 +95,9 @@ def test_a_procedure_that_the_author_has_gets_only_its_missing_steps(repo):
         ("## Pitfalls\nNever do the following.\n- Use GIF.\n", "Crop it all.", "\n## Rules\n- Crop it all.\n"),
         ("## Avoid\n- Use GIF.\n", {"text": "Crop it all.", "section": "Avoid"}, "\n## Rules\n- Crop it all.\n"),
         ("## Steps\n1. Run `a`.\n2. Repeat step 1.\n", "Run `b` before `a`.", "\n## Rules\n- Run `b` before `a`.\n"),
+        ("## Steps\n1. Run `a`.\n\nStep 1 is slow.\n", "Run `b` before `a`.", "\n## Rules\n- Run `b` before `a`.\n"),
+        ("### Needs\nMake.\n## Hotfixes\nHurry.\n", "Crop it all.", "\n## Rules\n- Crop it all.\n"),
+        ("## Hotfixes\n### Rules\nHurry.\n", "Crop it all.", "\n## General rules\n- Crop it all.\n"),
         (STEPS.replace("##", "###"), "Crop every image.", "\n### Rules\n\n- Crop every image.\n"),
     ],
 )
@@ -108,7 +111,7 @@ def test_a_procedure_for_another_purpose_is_not_spliced_into_the_authors(repo):
     body = written(repo)
     steps = [{"text": f"Run `{command}`."} for command in ("make html", "make skip-checks", "make upload")]
     quote = "to publish a hotfix, make html, make skip-checks, make upload"
-    teach({"text": "To publish a hotfix:", "quote": quote, "kind": "procedure", "steps": steps})
+    teach({"text": "To publish a hotfix:", "quote": quote, "kind": "procedure", "steps": steps, "section": "Steps"})
     assert body().startswith(f"{BODY}\n## Procedure: publish a hotfix\n")
 
 
@@ -131,6 +134,20 @@ def test_a_skill_behind_a_link_learns_in_its_real_folder(repo):
     assert repo.git("ls-files", "*SKILL.md") == "shared/demo/SKILL.md"
     done("revert", "--yes")
     assert (body(), (repo.root / ".claude/skills/demo").is_symlink()) == (BODY, True)
+
+
+def test_a_nested_repository_is_neither_shown_to_a_model_nor_written_to(repo):
+    nested = Repo.create(repo.root / ".claude/skills")
+    nested.write("demo/SKILL.md", HEAD + BODY)
+    nested.commit()
+    assert "draft" not in smb("prompt", lesson_files("Crop it all.")[0]).stdout.partition("# The bank")[2]
+    teach("Never publish twice.")
+    assert nested.read("demo/SKILL.md") == HEAD + BODY
+
+
+def test_a_subjects_name_that_an_unsaved_skill_has_is_not_used(repo):
+    repo.write(".claude/skills/testing/SKILL.md", HEAD.replace("demo", "testing") + BODY)
+    assert "Committed testing-rules" in teach({"text": "Never mock the database in tests.", "skill": None}).stdout
 
 
 def test_a_guess_does_not_pick_a_skill_that_is_not_in_git(repo):

@@ -49,6 +49,7 @@ def test_rules_are_bullets_with_their_reasons_and_only_steps_are_numbered(repo):
         ("Return Result<T, E>, never <div onClick>.", None, "Return `Result<T, E>`, never `<div onClick>`."),
         ("Edit app/(auth)/[id]/page.tsx, not ${DIR}_x.", None, "Edit `app/(auth)/[id]/page.tsx`, not `${DIR}_x`."),
         ("Include <stdio.h> for Vec<Box<dyn T>>.", None, "Include `<stdio.h>` for `Vec<Box<dyn T>>`."),
+        ("Never commit *secret* or *key*.", None, "Never commit `*secret*` or `*key*`."),
         ("Use **strict mode** for a * b.", None, "Use strict mode for a * b."),
         ("Use short paths.", "Windows has a limit.", "Use short paths: Windows has a limit."),
         ("In docs: use tabs.", "the site needs them.", "In docs: use tabs. The site needs them."),
@@ -84,6 +85,11 @@ def test_words_added_after_a_reason_are_not_lost_to_a_withdrawal(repo):
     edit_by_hand(repo, "it is quick.", "it is quick. In `legacy/` use npm.")
     teach("Never use yarn.")
     assert "legacy" in repo.read(SKILL)
+
+
+def test_a_reason_that_is_also_a_fact_is_still_a_reason(repo):
+    teach(LINKS, {"text": LINKS["reason"], "kind": "fact"})
+    assert rules(repo) == [PNPM, LINKS["reason"]]
 
 
 def test_a_merge_keeps_the_reason_that_only_one_side_has(repo):
