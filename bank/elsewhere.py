@@ -16,15 +16,15 @@ def other_homes(top: Path) -> list[str]:
 
 def skills_elsewhere(top: Path, names: Iterable[str] | None = None) -> dict[str, str]:
     """The folder of each, or of the named ones, by name. A link counts if it leads to a folder of the project's own."""
-    found: dict[str, str] = {}
-    for home in other_homes(top):
-        for name in sorted(_names_in(top / home) - _names_in(top / SKILLS_FOLDER)) if names is None else names:
-            folder = top / home / name
-            is_plain = (folder / SKILL_FILE).is_file() and not (folder / SKILL_FILE).is_symlink()
-            if is_plain and not os.path.lexists(top / SKILLS_FOLDER / name):
-                is_in_bank = folder.resolve().is_relative_to(top / ".agents")
-                if find_root(folder) == top and not is_in_bank:
-                    found.setdefault(name, f"{home}/{name}")
+    bank, found = top / SKILLS_FOLDER, dict[str, str]()
+    if names is None:
+        listed = {name for home in SKILL_HOMES[1:] for name in _names_in(top / home)}
+        names = sorted(listed - _names_in(bank)) if listed else ()
+    names = [name for name in names if not os.path.lexists(bank / name)]
+    homes = other_homes(top) if names else []
+    for name in names:
+        if home := next((home for home in homes if _is_own_skill(top, top / home / name)), None):
+            found[name] = f"{home}/{name}"
     return found
 
 
@@ -33,6 +33,11 @@ def without_private(top: Path, folders: Mapping[str, str]) -> dict[str, str]:
     real = {name: (top / folder).resolve().relative_to(top).as_posix() for name, folder in folders.items()}
     ignored = set(ignored_paths(top, list(real.values()))) if real else set()
     return {name: folder for name, folder in folders.items() if real[name] not in ignored}
+
+
+def _is_own_skill(top: Path, folder: Path) -> bool:
+    is_plain = (folder / SKILL_FILE).is_file() and not (folder / SKILL_FILE).is_symlink()
+    return is_plain and find_root(folder) == top and not folder.resolve().is_relative_to(top / ".agents")
 
 
 def _names_in(folder: Path) -> set[str]:

@@ -28,7 +28,7 @@ def lesson_entities(lesson: Lesson) -> list[str]:
 
 def default_routing(name: str, texts: Sequence[str]) -> Routing:
     """For a skill with these items that no model has described. A name that the person chose leads the description."""
-    subjects = [subject for subject, _ in Counter(map(subject_of, texts)).most_common(2)] or [SUBJECTS[GENERAL]]
+    subjects = [subject for subject, _ in Counter(map(subject_of, texts)).most_common(2)]
     subject = SUBJECTS.get(name)
     if is_plainly_english(" ".join(texts)) is False:  # Only the person's own words are in their language.
         description = " ".join(texts)

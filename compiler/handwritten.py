@@ -78,7 +78,7 @@ def _held_steps(document: SkillDocument, steps: Sequence[Item], procedure: Lesso
     """The author's step for each of the procedure's, if the two are one: for one purpose, and mostly the same."""
     held = [_same_step(document, steps, step) for step in procedure.steps]
     lines = [item.lines.start for item in held if item]
-    if not lines or lines != sorted(set(lines)) or procedure.template:
+    if lines != sorted(set(lines)) or procedure.template:
         return None
     # "To roll back" and "for a hotfix" are other jobs, even where the description covers them too.
     purpose = topical(" ".join([document.name, *steps[0].scope, document.title, "steps in order"]))

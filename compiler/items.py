@@ -60,6 +60,11 @@ def whole_text(lesson: Lesson) -> str:
     return plain("\n".join([inline(lesson.text), *_details(lesson)]))
 
 
+def noting_reason(text: str, reason: str | None) -> str:
+    """As a prompt shows it."""
+    return f"{text} (reason: {reason})" if reason else text
+
+
 def step_text(step: Step) -> str:
     text = with_backticks(step.text)
     if step.command and step.command not in text.replace("`", "") and step.command not in text:
@@ -79,7 +84,7 @@ def find_whole(document: SkillDocument, whole: str | None) -> Item | None:
 def with_lesson(document: SkillDocument, lesson: Lesson, replacing: str | None = None) -> SkillDocument:
     """Add a lesson under smb's heading for it. It takes a replaced item's place, if it fits there."""
     section, old = section_of(lesson), find_whole(document, replacing)
-    if old and old.list_line is not None and not lesson.steps and _fits_under(old.section, section, document):
+    if old and not old.is_procedure and not lesson.steps and _fits_under(old.section, section, document):
         return document.replacing(old, item_markdown(lesson))
     return (document.without(old) if old else document).with_item(section, item_markdown(lesson))
 

@@ -40,7 +40,7 @@ class Knowledge:
     @cached_property
     def open_skills(self) -> dict[str, SkillDocument]:
         """Those that may get a lesson unasked: not one that the gate would block, or that is not yet in git."""
-        others = {} if self.store.branch else self.store.elsewhere()
+        others = {} if self.store.branch else self._elsewhere
         tracked = set(self.store.repository.tracked(list(SKILL_HOMES[1:])) if others else ())
         unsaved = {name for name, folder in others.items() if tracked.isdisjoint([folder, f"{folder}/{SKILL_FILE}"])}
         return {
@@ -52,7 +52,7 @@ class Knowledge:
     @cached_property
     def closed_elsewhere(self) -> set[str]:
         """The names outside `.agents/skills` that can neither take a lesson unasked nor be given to a new skill."""
-        return set(self.store.elsewhere()) - set(self.open_skills)
+        return set(self._elsewhere) - set(self.open_skills)
 
     @cached_property
     def instructions(self) -> dict[str, list[str]]:
@@ -128,6 +128,10 @@ class Knowledge:
         # A rewording keeps to the same part of the sentence. Two rules each take words that the other leaves.
         banked, offered = (terms(text) & terms(source.quote) for text in (item, lesson.text))
         return banked <= offered or offered <= banked
+
+    @cached_property
+    def _elsewhere(self) -> dict[str, str]:
+        return self.store.elsewhere()
 
     @cached_property
     def _drafted(self) -> dict[Source, list[str]]:

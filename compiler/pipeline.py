@@ -71,17 +71,17 @@ class Planner:
 
     def unsettled(self, lessons: Sequence[Lesson]) -> list[Lesson]:
         """Those that are worth asking about: not learned from these words already, known or rejected."""
-        known = Knowledge(self.store, self.analysis, self.force)
+        known = self._knowledge()
         return [lesson for lesson in lessons if not known.why_settled(lesson)]
 
     def oldest_first(self, lessons: Sequence[Lesson]) -> list[Lesson]:
-        return Knowledge(self.store, self.analysis, self.force).in_order(lessons)
+        return self._knowledge().in_order(lessons)
 
     def place(self, lessons: Sequence[Lesson], choose: Choose) -> tuple[list[Placement], list[Skipped]]:
-        return place(lessons, Knowledge(self.store, self.analysis, self.force), choose, self.name)
+        return place(lessons, self._knowledge(), choose, self.name)
 
     def moved(self, placement: Placement, skill: str) -> Placement:
-        return moved(placement, skill, Knowledge(self.store, self.analysis, self.force))
+        return moved(placement, skill, self._knowledge())
 
     def changes(self, placements: Sequence[Placement], outdated: Container[str | None] = ()) -> list[Change]:
         """One for each skill that the placements name. A model's description of an `outdated` one is not used."""
@@ -99,6 +99,9 @@ class Planner:
             others = {} if changes else self._links_for_the_rest(names)
             changes.append(replace(change, after={**change.after, **links, **others}))
         return changes
+
+    def _knowledge(self) -> Knowledge:
+        return Knowledge(self.store, self.analysis, self.force)
 
     def _links_for_the_rest(self, planned: Container[str]) -> dict[str, File]:
         """The first sign of Claude Code would leave the older skills out of its sight, and with a warning each."""

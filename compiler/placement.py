@@ -11,7 +11,7 @@ from typing import Literal
 from skillbank.compiler.compare.likeness import Lookalikes
 from skillbank.compiler.compare.withdrawal import successors, withdraws
 from skillbank.compiler.homes import bears_on, home_of
-from skillbank.compiler.items import as_written, whole_text
+from skillbank.compiler.items import as_written, noting_reason, whole_text
 from skillbank.compiler.knowledge import Knowledge
 from skillbank.core.lesson import Lesson
 from skillbank.core.outline import Item
@@ -184,10 +184,11 @@ class _Placer:
 
     def _index(self, rule: KnownRule) -> None:
         # A model may name a rule with its steps, or with its reason.
-        reason = rule.item.reason if rule.item else ""
-        for text in {rule.text, rule.whole, f"{rule.text.rstrip('.')}: {reason}", f"{rule.whole} (reason: {reason})"}:
-            rules = self._by_key.setdefault(rule_key(text), [])
-            rules += [rule] * (rule not in rules)
+        texts = [rule.text, rule.whole]
+        if rule.item and (reason := rule.item.reason):
+            texts += [f"{rule.text.rstrip('.')}: {reason}", noting_reason(rule.whole, reason)]
+        for key in set(map(rule_key, texts)):
+            self._by_key.setdefault(key, []).append(rule)
         self._lookalikes.add(rule.text, rule)
 
     def _skills_for(self, new: Placement) -> set[str]:

@@ -158,7 +158,7 @@ def _with_placements(
         elif placement.action == "add":
             document, written = with_steps_fitted(document, lesson) or (with_lesson_fitted(document, lesson), written)
         records += [_evidence(replace(placement, lesson=each), run) for each in written]
-        document = replace(document, evidence=[*old_evidence, *records].copy)
+        document = document.with_evidence([*old_evidence, *records])
         if placement.action != "confirm" and lesson.gotcha and not find_item(document.items, lesson.gotcha):
             trap = Lesson(lesson.gotcha, lesson.sources, lesson.confidence, "gotcha")
             document = (with_lesson if document.is_generated else with_lesson_fitted)(document, trap)
@@ -184,7 +184,7 @@ def _evidence(placement: Placement, run: Provenance) -> Evidence:
     lesson, confirms = placement.lesson, placement.action == "confirm"
     old, held = (placement.old.text, placement.old.item) if placement.old else (None, None)
     # The line keeps its reason even if the record that brought it is reverted.
-    held_reason = held.reason if held and held.reason and not held.is_reason_edited else None
+    held_reason = (held and held.learned_reason) or None
     return Evidence(
         text=old if confirms and old else lesson.text,
         kind=lesson.kind,

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import dropwhile, pairwise
 from typing import Any
 
@@ -30,12 +30,12 @@ class SkillDocument:
 
     text: str
     evidence: Callable[[], Sequence[Evidence]] = field(default=tuple, compare=False, repr=False)
-    """The skill's records, which tell a rule from its reason. They are read only if the items are."""
+    """The skill's records, which tell a rule from its reason. They are read once, and only if needed."""
 
     @classmethod
     def of(cls, file: File | None, evidence: Callable[[], Sequence[Evidence]] = tuple) -> "SkillDocument":
         """Bytes that are not UTF-8 come back out of `data` as they were, for the validator to report."""
-        return cls(file.data.decode(errors="surrogateescape") if file else "", evidence)
+        return cls(file.data.decode(errors="surrogateescape") if file else "", cache(evidence))
 
     @classmethod
     def among(cls, files: Files) -> "SkillDocument":
@@ -135,7 +135,7 @@ class SkillDocument:
     def source(self, item: Item) -> str:
         """The item's Markdown as `with_item` takes it: no marker or heading, and nested lines unindented."""
         first, *rest = (line.rstrip("\r\n") for line in self.lines[item.lines.start : item.lines.stop])
-        if item.list_line is None:
+        if item.is_procedure:
             return "\n".join(rest).strip("\n")
         text = _MARKER.sub("", first, count=1).lstrip()
         indent = re.compile(rf"^ {{0,{len(first) - len(text)}}}")
@@ -145,6 +145,9 @@ class SkillDocument:
         """The item with its steps or whatever is nested in it, on one line. A learned reason is left out."""
         details = plain("".join(self.lines[item.details.start : item.details.stop]))
         return " ".join(filter(None, [item.text, item.reason * item.is_reason_edited, details]))
+
+    def with_evidence(self, records: Sequence[Evidence]) -> "SkillDocument":
+        return replace(self, evidence=lambda: records)
 
     def with_item(self, section: str, markdown: str) -> "SkillDocument":
         """Add an item at the end of a section's list. A missing section is made in its usual place."""
@@ -162,8 +165,8 @@ class SkillDocument:
         markup, model = model.markup if model else "##", model or next(iter(headings), None)
         is_spaced = model and not self.is_generated and not "".join(self.lines[model.lines.stop :][:1]).strip()
         role = role_of(title)
-        later = SECTIONS[SECTIONS.index(role) + 1 :] if role in SECTIONS else SECTIONS[-1:]
-        later = later if self.is_generated else SECTIONS[-1:]  # An author's sections stay together.
+        # An author's sections stay together.
+        later = SECTIONS[SECTIONS.index(role) + 1 :] if self.is_generated and role in SECTIONS else SECTIONS[-1:]
         following = [h.lines.start for h in headings if role_of(h.title) in later and h.markup == markup]
         content = f"{markdown}\n" if purpose_in(title) else self._first_item(title, markdown)
         return self._with_block(f"{markup} {title}\n" + "\n" * bool(is_spaced) + content, following)
@@ -177,7 +180,7 @@ class SkillDocument:
         return self._renumbered(item, item.lines.start, 1)._spliced(range(item.lines.start, item.lines.start), new)
 
     def replacing(self, item: Item, markdown: str) -> "SkillDocument":
-        if item.list_line is None:
+        if item.is_procedure:
             return self._spliced(range(item.lines.start + 1, item.lines.stop), f"{markdown}\n")
         return self._spliced(item.lines, _list_item(self._marker(item), markdown))
 
@@ -218,7 +221,7 @@ class SkillDocument:
         return Outline("\n" * skipped + self.body.removeprefix("\ufeff"), self.lines, self.evidence())
 
     def _first_item(self, section: str, markdown: str) -> str:
-        bullets = (self._marker(item) for item in self.items if item.list_line is not None and item.number is None)
+        bullets = (self._marker(item) for item in self.items if not item.is_procedure and item.number is None)
         return _list_item("1. " if section == PROCEDURE else next(bullets, "- "), markdown)
 
     def _with_block(self, block: str, following: Sequence[int]) -> "SkillDocument":

@@ -49,6 +49,14 @@ class Item:
     number: int | None = None
 
     @property
+    def is_procedure(self) -> bool:
+        return self.list_line is None
+
+    @property
+    def learned_reason(self) -> str:
+        return "" if self.is_reason_edited else self.reason
+
+    @property
     def is_general(self) -> bool:
         return not self.scope
 

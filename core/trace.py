@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skillbank.core.document import SkillDocument
-from skillbank.core.evidence import Evidence
 from skillbank.core.rule_key import rule_key
 from skillbank.core.sections import CAUSES
 from skillbank.core.sentences import split_sentences
@@ -28,7 +27,8 @@ def causes_in(document: SkillDocument) -> list[str]:
     return [*(item.reason for item in document.rules if item.reason), *(i.text for i in document.section(CAUSES))]
 
 
-def trace(name: str, document: SkillDocument, evidence: Sequence[Evidence]) -> list[Level]:
+def trace(name: str, document: SkillDocument) -> list[Level]:
+    evidence = document.evidence()
     superseded = {rule_key(record.supersedes or "") for record in evidence} - {rule_key(i.text) for i in document.rules}
     current = [record for record in evidence if rule_key(record.text) not in superseded]
     quotes = [source.quote for record in current for source in record.sources]

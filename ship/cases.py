@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from skillbank.core.document import SkillDocument
 from skillbank.core.errors import InputError
-from skillbank.core.evidence import evidence_for, read_evidence
+from skillbank.core.evidence import evidence_for
 from skillbank.core.files import Files
 from skillbank.core.schemas import schema_problem
 from skillbank.core.text import one_line, shorten
@@ -37,7 +37,8 @@ def eval_cases(name: str, files: Files) -> Json:
     """`files` have paths from the skill's folder. Cases marked `derived` are made afresh; all others are kept."""
     stored = _stored(name, files)
     written = [case for case in stored["evals"] if not case.get("derived")]
-    document, evidence = SkillDocument.among(files), read_evidence(files)
+    document = SkillDocument.among(files)
+    evidence = document.evidence()
     if written and not evidence:
         return stored
     rules = [item for item in document.rules if item.text]

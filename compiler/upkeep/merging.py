@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import count
 from pathlib import PurePosixPath
 
@@ -55,7 +54,7 @@ def merged(source: StoredSkill, target: StoredSkill, choose: Choose) -> tuple[di
         document = with_line(document, WHEN, one_line(theirs.description))
     generated = is_generated(target.document.description, target.files)
     if generated:
-        both = replace(document, evidence=lambda: read_evidence(files))
+        both = document.with_evidence(read_evidence(files))
         description = covering(both.with_field("description", value=description))
     notes = [f"Both have a {old}, so that of {source.name} becomes {name}." for old, name in renamed.items()]
     notes += _lost_fields(source, target)
@@ -113,9 +112,9 @@ def _with_body(document: SkillDocument, theirs: SkillDocument, name: str) -> Ski
     own, rest = document, prose(theirs)
     known = [item for item in theirs.items if any(repeats(theirs, item, own, held) for held in own.items)]
     lists = {section for section in _LISTS if f"# {section}" not in rest}
-    moved = [item for item in theirs.items if item.section in lists or item.list_line is None]
+    moved = [item for item in theirs.items if item.section in lists or item.is_procedure]
     for item in (item for item in known if item.reason):
-        alike = (held for held in document.items if (held.list_line is None) == (item.list_line is None))
+        alike = (held for held in document.items if held.is_procedure == item.is_procedure)
         if bare := next((held for held in alike if not held.reason and repeats(theirs, item, document, held)), None):
             document = document.replacing(bare, theirs.source(item))
     for item in moved:

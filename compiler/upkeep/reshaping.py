@@ -10,7 +10,7 @@ from skillbank.compiler.text.code import with_backticks
 from skillbank.compiler.upkeep.editing import described, is_generated, prose, with_document, without_items
 from skillbank.compiler.upkeep.rules import attribute
 from skillbank.core.document import SkillDocument
-from skillbank.core.evidence import Evidence, evidence_for, read_evidence
+from skillbank.core.evidence import Evidence, evidence_for
 from skillbank.core.files import Files
 from skillbank.core.lesson import Lesson, Source, Step
 from skillbank.core.markdown import inline
@@ -25,8 +25,8 @@ _ONLY_STEPS = re.compile(r"(?:\d+\. .*\n?)+")
 
 def reshaped(files: Files) -> Files | None:
     """With every item and record that it had, but for lines that only repeat another. None if it has the shape."""
-    old, evidence = SkillDocument.among(files), read_evidence(files)
-    backing, _ = attribute(old, evidence)
+    old = SkillDocument.among(files)
+    backing, _ = attribute(old, old.evidence())
     # An author's own procedure is in order, and a line of prose may limit all that is listed under it.
     is_smbs = old.is_generated or all(map(backing.get, old.section(PROCEDURE)))
     unlearned = without_items(old, filter(backing.get, backing))
@@ -57,7 +57,7 @@ def _in_new_shape(
 ) -> tuple[str, str, str | None]:
     """The item's section and Markdown, and the reason that it takes in from "Causal links"."""
     source, exact = document.source(item), evidence_for(item.text, records)
-    if item.list_line is None:
+    if item.is_procedure:
         return item.section, source, None
     section = RULES if item.section == PROCEDURE and moves_procedure else item.section
     lines = source.split("\n")

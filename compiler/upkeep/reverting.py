@@ -1,7 +1,5 @@
 """Undo one commit's work on a skill that may have changed since."""
 
-from dataclasses import replace
-
 from skillbank.bank.stored_skill import StoredSkill
 from skillbank.compiler.items import find_item
 from skillbank.compiler.upkeep.editing import described, is_generated, prose, pruned, with_document, without_items
@@ -38,7 +36,7 @@ def _item_by_item(skill: StoredSkill, old: Files, new: Files) -> tuple[Files, li
     undone = [record for path, record in records.items() if path in new and path not in old]
     before, after = SkillDocument.among(old), SkillDocument.among(new)
     # A rule that comes back brings its reason, which only its old evidence marks.
-    current = replace(skill.document, evidence=lambda: [*records.values(), *before.evidence()])
+    current = skill.document.with_evidence([*records.values(), *before.evidence()])
     document, notes = _with_items_undone(current, before, after, undone, later)
 
     # A rule that stays for a hand edit keeps its evidence. One that stays for a later lesson has that lesson's.

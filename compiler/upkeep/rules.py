@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from skillbank.bank.stored_skill import StoredSkill
 from skillbank.compiler.compare.likeness import match_reworded, reads_like
 from skillbank.core.document import SkillDocument
-from skillbank.core.evidence import Evidence, read_evidence
+from skillbank.core.evidence import Evidence
 from skillbank.core.outline import Item
 from skillbank.core.rule_key import rule_key
 from skillbank.core.words import terms, words
@@ -26,7 +26,7 @@ class Rule:
 
 def rules_of(skill: StoredSkill) -> list[Rule]:
     """A gotcha that came with a rule is part of that rule."""
-    evidence = read_evidence(skill.files) if skill.is_learned else []
+    evidence = skill.document.evidence()
     backing, orphans = attribute(skill.document, evidence)
     gotchas = {rule_key(record.gotcha or "") for own in backing.values() for record in own}
     successors = {rule_key(record.supersedes or ""): record.text for record in evidence}

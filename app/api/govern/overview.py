@@ -12,7 +12,6 @@ from skillbank.api.skill_lookup import Banks
 from skillbank.bank.ledger import PULL, by_skill, read_events, utility
 from skillbank.bank.stored_skill import ARCHIVE_FOLDER, StoredSkill, active_skill, stored_skills
 from skillbank.compiler.upkeep.rules import rules_of
-from skillbank.core.evidence import read_evidence
 from skillbank.core.files import SKILL_HOMES
 from skillbank.core.trace import abstract, trace
 
@@ -40,7 +39,7 @@ def details(banks: Banks, name: str, *, clearance: bool = False) -> Json:
     return {
         **shown,
         "text": skill.document.text,
-        "trace": [asdict(level) for level in trace(name, skill.document, read_evidence(skill.files))],
+        "trace": [asdict(level) for level in trace(name, skill.document)],
         "rules": [
             {"text": rule.text, "sources": [vars(source) for record in rule.evidence for source in record.sources]}
             for rule in rules_of(skill)

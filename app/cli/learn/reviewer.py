@@ -18,7 +18,6 @@ from skillbank.cli.terminal.screen import note
 from skillbank.core.change import within
 from skillbank.core.document import SkillDocument
 from skillbank.core.errors import ToolError
-from skillbank.core.evidence import read_evidence
 from skillbank.core.lesson import Lesson
 from skillbank.core.pair import Choice, Pair
 from skillbank.core.trace import trace
@@ -92,8 +91,7 @@ class _TerminalReviewer(Reviewer):
         show_pairs(self._screen, proposal.pairs)
         show_notes(self._screen, proposal.notes)
         if self._traced:
-            files = within(change.folder, change.after)
-            show_trace(self._screen, trace(change.name, SkillDocument.among(files), read_evidence(files)))
+            show_trace(self._screen, trace(change.name, SkillDocument.among(within(change.folder, change.after))))
 
     def _edit(self, proposal: Proposal) -> Proposal | None:
         change = proposal.change

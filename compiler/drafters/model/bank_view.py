@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 
+from skillbank.compiler.items import noting_reason
 from skillbank.core.document import SkillDocument
 from skillbank.core.redaction import redact
 from skillbank.core.text import one_line, shorten
@@ -43,5 +44,4 @@ def _body(skill: SkillDocument) -> Iterator[str]:
     for section, items in groupby(skill.rules, key=lambda item: item.section):
         yield from [f"  {one_line(section)}:"] if section else []
         for item in items:
-            reason = f" (reason: {item.reason})" if item.reason and not item.is_reason_edited else ""
-            yield f"  - {shorten(skill.whole_text(item) + reason, _ITEM_CHARACTERS)}"
+            yield f"  - {shorten(noting_reason(skill.whole_text(item), item.learned_reason), _ITEM_CHARACTERS)}"

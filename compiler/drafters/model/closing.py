@@ -12,7 +12,7 @@ from skillbank.compiler.drafters.model.answer import Answer, routing_from
 from skillbank.compiler.drafters.model.bank_view import bank_view
 from skillbank.compiler.drafters.model.grounding import addresses_in
 from skillbank.compiler.drafters.model.prompt import Prompt
-from skillbank.compiler.items import whole_text
+from skillbank.compiler.items import noting_reason, whole_text
 from skillbank.core.document import SkillDocument
 from skillbank.core.evidence import digest_of
 from skillbank.core.lesson import Lesson
@@ -41,8 +41,7 @@ def distinct(lessons: Sequence[Lesson]) -> list[Lesson]:
 def closing_prompt(lessons: Sequence[Lesson], bank: Mapping[str, SkillDocument]) -> Prompt:
     """`lessons` come oldest first."""
     lines = [
-        f"{number}. [{lesson.skill or 'none'}] {whole_text(lesson)}"
-        + f" (reason: {lesson.reason})" * bool(lesson.reason)
+        f"{number}. [{lesson.skill or 'none'}] {noting_reason(whole_text(lesson), lesson.reason)}"
         for number, lesson in enumerate(lessons, 1)
     ]
     listed = "\n".join(lines)
