@@ -15,6 +15,7 @@ from typing import IO, Any
 
 from skillbank.core.errors import InputError, ToolError
 from skillbank.core.places import cache_folder
+from skillbank.models.agent_homes import FOLDER_PREFIX
 from skillbank.models.guard import GUARD_VARIABLE, inside_drafter
 from skillbank.models.model import Completion
 from skillbank.models.presets import PRESETS
@@ -47,7 +48,7 @@ class CommandModel:
         self._preset = PRESETS.get(program) if len(words) == 1 else None
         self._words = [
             *words,
-            *(self._preset.arguments if self._preset else ()),
+            *((*self._preset.arguments, *self._preset.login_arguments()) if self._preset else ()),
             *(("--model", model) if model else ()),
         ]
         self._timeout = timeout
@@ -86,10 +87,10 @@ class CommandModel:
         program = shutil.which(self._words[0])
         if program is None:
             raise failed(self._who, "was not found, or is not executable", "Install it, or give its full path.")
-        environment = {**os.environ, **(self._preset.environment if self._preset else {}), GUARD_VARIABLE: "1"}
         words = [str(Path(program).absolute()), *self._words[1:]]
         try:
-            with self._folder() as folder:
+            with self._place() as (folder, variables):
+                environment = {**os.environ, **variables, GUARD_VARIABLE: "1"}
                 return _capture(words, prompt, folder, environment, self._timeout)
         except subprocess.TimeoutExpired:
             raise timed_out(self._who, self._timeout) from None
@@ -97,19 +98,26 @@ class CommandModel:
             raise failed(self._who, "could not be started", "Check that it runs by itself.", said=str(error)) from error
 
     @contextmanager
-    def _folder(self) -> Iterator[str | None]:
-        """An agent CLI runs in a folder of its own, so that it reads no project files. A custom command runs here."""
+    def _place(self) -> Iterator[tuple[str | None, dict[str, str]]]:
+        """The folder to run in, and the variables to add.
+
+        An agent CLI runs in a folder of its own, so that it reads no project files. A custom command runs here.
+        """
         if self._preset is None:
-            yield None
+            yield None, {}
             return
         # Agents look for settings in parent folders too, so not under /tmp, where anyone can write.
-        cache_folder().mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix="drafter-", dir=cache_folder(), ignore_cleanup_errors=True) as folder:
-            for name, content in self._preset.files.items():
-                path = Path(folder, name)
-                path.parent.mkdir(exist_ok=True)
-                path.write_text(content, encoding="utf-8")
-            yield folder
+        cache = cache_folder().absolute()
+        cache.mkdir(parents=True, exist_ok=True)
+        try:
+            with tempfile.TemporaryDirectory(prefix=FOLDER_PREFIX, dir=cache, ignore_cleanup_errors=True) as folder:
+                for name, content in self._preset.files.items():
+                    path = Path(folder, name)
+                    path.parent.mkdir(exist_ok=True)
+                    path.write_text(content, encoding="utf-8")
+                yield folder, {name: value.format(folder=folder) for name, value in self._preset.environment.items()}
+        finally:
+            self._preset.clean_up()
 
     def _explain(self, problem: str, output: str) -> ToolError:
         said = without_secrets(output).strip()[-_QUOTED_TAIL:]  # keys first, or shortening could leave half of one

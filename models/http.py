@@ -56,6 +56,19 @@ class _Response:
         return self.status == 402 or _NO_CREDIT.search(self.text) is not None
 
 
+def open_client(endpoint: Endpoint, timeout: float) -> httpx.Client:
+    try:
+        return httpx.Client(
+            timeout=httpx.Timeout(timeout, connect=_CONNECT_SECONDS),
+            follow_redirects=False,
+            # A transport of our own takes no proxy from the environment.
+            transport=httpx.HTTPTransport() if endpoint.is_loopback else None,
+        )
+    except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:
+        remedy = "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."
+        raise failed(endpoint.url, "cannot be reached", remedy, said=str(error)) from error
+
+
 @dataclass(frozen=True)
 class HttpModel(ABC):
     endpoint: Endpoint
@@ -108,8 +121,8 @@ class HttpModel(ABC):
         deadline = time.monotonic() + self.timeout
         try:
             with (
-                self._client() as client,
-                client.stream("POST", self.endpoint.url, headers=headers, content=content) as response,
+                open_client(self.endpoint, self.timeout) as client,
+                client.stream("POST", self.destination, headers=headers, content=content) as response,
             ):
                 return _Response(response.status_code, response.headers, self._receive(response, deadline))
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.InvalidURL, UnicodeError) as error:
@@ -120,18 +133,6 @@ class HttpModel(ABC):
         except httpx.HTTPError as error:
             remedy = "Check that the server is running, then try again."
             raise failed(self.destination, "broke off its reply", remedy, said=str(error)) from error
-
-    def _client(self) -> httpx.Client:
-        try:
-            return httpx.Client(
-                timeout=httpx.Timeout(self.timeout, connect=_CONNECT_SECONDS),
-                follow_redirects=False,
-                # A transport of our own takes no proxy from the environment.
-                transport=httpx.HTTPTransport() if self.endpoint.is_loopback else None,
-            )
-        except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:
-            remedy = "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."
-            raise failed(self.destination, "cannot be reached", remedy, said=str(error)) from error
 
     def _receive(self, response: httpx.Response, deadline: float) -> str:
         """httpx times each read alone, so a server that sends keep-alive bytes would never time out."""

@@ -5,10 +5,10 @@ from typing import Any
 
 from skillbank.models.http import HttpModel
 from skillbank.models.model import Completion
-from skillbank.models.replies import Failure, completion, model_name
+from skillbank.models.ollama import OllamaModel, is_ollama
+from skillbank.models.replies import Failure, check_read_whole, completion, model_name
 
 DEFAULT_MODEL = "gpt-6.2-sol"
-_SMALLEST_CONTEXT = 2048
 
 _STOPS = {"length": Failure.CUT_OFF, "content_filter": Failure.REFUSED}
 
@@ -26,6 +26,11 @@ class OpenAIModel(HttpModel):
     def headers(self, key: str) -> dict[str, str]:
         return {"authorization": f"Bearer {key}"} if key else {}
 
+    def complete(self, prompt: str, schema: Mapping[str, Any] | None = None) -> Completion:
+        if is_ollama(self.endpoint):
+            return OllamaModel(self.endpoint, self._model, self.timeout).complete(prompt, schema)
+        return super().complete(prompt, schema)
+
     def request(self, prompt: str, schema: Mapping[str, Any] | None) -> dict[str, Any]:
         # No temperature or length limit: reasoning models reject a temperature, and the limit's name varies.
         body: dict[str, Any] = {"model": self._model, "messages": [{"role": "user", "content": prompt}]}
@@ -42,8 +47,6 @@ class OpenAIModel(HttpModel):
         if failure := _STOPS.get(choice.get("finish_reason")):
             raise failure.error(self.name)
         tokens_read = usage.get("prompt_tokens") or 0
-        # Ollama silently cuts a prompt that is too long. It then reports fewer tokens than the prompt has words.
-        if _SMALLEST_CONTEXT <= tokens_read < len(prompt.split()):
-            raise Failure.TOO_LONG.error(self.name, f"it read only {tokens_read:,} tokens")
+        check_read_whole(self.name, prompt, tokens_read)
         text = choice["message"].get("content") or ""
         return completion(self.name, prompt, text, tokens_read, usage.get("completion_tokens"))

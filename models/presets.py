@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from skillbank.models.agent_homes import codex_login_arguments, remove_gemini_sessions
 from skillbank.models.replies import Failure, claude_tokens
 
 
@@ -21,8 +22,12 @@ class Preset:
     arguments: tuple[str, ...]
     read: Callable[[str], Output]
     environment: Mapping[str, str] = field(default_factory=dict)
+    """`{folder}` in a value stands for the folder that the agent runs in."""
     files: Mapping[str, str] = field(default_factory=dict)
-    """Settings that have no flag, written into the folder that the agent runs in."""
+    """Settings that have no flag, written into that folder."""
+    login_arguments: Callable[[], tuple[str, ...]] = tuple
+    clean_up: Callable[[], None] = lambda: None
+    """Called once the folder is gone, however the run ended."""
 
 
 def _read_claude(stdout: str) -> Output:
@@ -55,7 +60,11 @@ def _read_gemini(stdout: str) -> Output:
     return Output(result["response"], sum(count["prompt"] for count in counts), written)
 
 
-_CODEX_FEATURES_OFF = ("shell_tool", "hooks", "apps", "plugins", "multi_agent")
+# Both image tools read local files.
+_CODEX_FEATURES_OFF = (
+    *("shell_tool", "view_image", "image_generation"),
+    *("hooks", "apps", "plugins", "multi_agent", "memories"),
+)
 
 PRESETS = {
     "claude": Preset(
@@ -69,13 +78,16 @@ PRESETS = {
         environment={"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"},
     ),
     "codex": Preset(
-        # The user's config is ignored because it names MCP servers. The login is kept elsewhere.
+        # The user's config is ignored because it names MCP servers. Nothing switches its global AGENTS.md off,
+        # and another CODEX_HOME would lose the login: the keyring's entry is named for that path.
         (
             *("exec", "--json", "--ephemeral", "--skip-git-repo-check", "--ignore-user-config"),
             *("--sandbox", "read-only", "-c", "web_search=disabled"),
+            *("-c", "skills.include_instructions=false", "-c", "project_doc_max_bytes=0"),
             *(word for feature in _CODEX_FEATURES_OFF for word in ("-c", f"features.{feature}=false")),
         ),
         _read_codex,
+        login_arguments=codex_login_arguments,
     ),
     "gemini": Preset(
         (
@@ -83,11 +95,16 @@ PRESETS = {
             *("--extensions", "none", "--allowed-mcp-server-names", "none"),
         ),
         _read_gemini,
-        # It reads a folder's settings only if it trusts the folder.
-        environment={"GEMINI_CLI_TRUST_WORKSPACE": "true"},
+        environment={
+            # It reads a folder's settings only if it trusts the folder.
+            "GEMINI_CLI_TRUST_WORKSPACE": "true",
+            # After a failed request it writes a report, with the prompt, to the temporary folder.
+            **dict.fromkeys(("TMPDIR", "TEMP"), "{folder}/.gemini"),
+        },
         files={
             ".gemini/no-tools.toml": '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n',
             ".gemini/settings.json": '{"hooksConfig": {"enabled": false}}\n',
         },
+        clean_up=remove_gemini_sessions,
     ),
 }

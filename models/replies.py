@@ -17,10 +17,17 @@ from skillbank.models.user_settings import settings_path
 MAX_REPLY_BYTES = 8 * 2**20
 _QUOTED_CHARACTERS = 300
 _SHORTEST_KEY = 8
+_SHORTEST_CUT = 1024  # half of the smallest usual context; a lower count is a server that counts in another way
+_UNSPACED = re.compile("[\u0e00-\u0eff\u3001-\u30ff\u3400-\u9fff]")  # Thai, Lao, Japanese and Chinese
+_MOST_CHARACTERS_A_TOKEN = 3
 
 _TOO_LONG = re.compile(
     r"context[ _](length|size|window|limit)|(prompt|input) is too long|input token count.{0,40}exceeds", re.IGNORECASE
 )
+
+
+class ContextError(ToolError):
+    """The prompt and the answer did not fit the model's context."""
 
 
 class Failure(Enum):
@@ -37,7 +44,8 @@ class Failure(Enum):
     OVERLOADED = "is overloaded or failing", "Try again later."
 
     def error(self, who: str, said: str = "") -> ToolError:
-        return failed(who, *self.value, said=said)
+        error = failed(who, *self.value, said=said)
+        return ContextError(str(error)) if self in (Failure.CUT_OFF, Failure.TOO_LONG) else error
 
 
 def failed(who: str, problem: str, remedy: str, *, said: str = "") -> ToolError:
@@ -54,6 +62,13 @@ def timed_out(who: str, seconds: float) -> ToolError:
 def says_too_long(message: str) -> bool:
     """No status code sets this failure apart, so it is known by each vendor's wording."""
     return _TOO_LONG.search(message) is not None
+
+
+def check_read_whole(who: str, prompt: str, tokens_read: int) -> None:
+    """Some servers silently cut a prompt. They then report fewer tokens than any tokenizer would make of it."""
+    spaced, unspaced = _UNSPACED.subn(" ", prompt)
+    if _SHORTEST_CUT <= tokens_read < len(spaced.split()) + unspaced // _MOST_CHARACTERS_A_TOKEN:
+        raise Failure.TOO_LONG.error(who, f"it read only {tokens_read:,} tokens")
 
 
 def without_secrets(text: str) -> str:

@@ -52,6 +52,9 @@ def _subschemas(schema):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self._send(Reply(self.server.fake.GREETING), self.server.fake.closing)
+
     def do_POST(self):
         fake = self.server.fake
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
@@ -76,6 +79,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 class _FakeServer:
+    GREETING = b"<html>Welcome</html>"
+
     def __init__(self, *replies, key=None):
         """With `key`, a request that does not carry it is refused."""
         self.replies, self.key = list(replies), key
@@ -219,3 +224,31 @@ class FakeOpenAI(_FakeServer):
     @staticmethod
     def error(status, kind, message, headers=None):
         return Reply({"error": {"message": message, "type": kind, "param": None, "code": None}}, status, headers or {})
+
+
+class FakeOllama(_FakeServer):
+    GREETING = b"Ollama is running"
+    PATH = "/api/chat"
+    BODY = _closed(
+        ["model", "messages", "stream"],
+        model={"type": "string"},
+        messages=_messages("system", "user", "assistant"),
+        stream={"const": False},
+        format={"type": "object"},
+        options=_closed([], num_ctx={"type": "integer"}),
+        truncate={"type": "boolean"},
+        shift={"type": "boolean"},
+    )
+    key_of = staticmethod(FakeOpenAI.key_of)
+
+    def faults(self, _):
+        return ()
+
+    @staticmethod
+    def answer(text, stop="stop", prompt_tokens=INPUT_TOKENS):
+        counts = {"prompt_eval_count": prompt_tokens, "eval_count": OUTPUT_TOKENS}
+        return Reply({"message": {"role": "assistant", "content": text}, "done": True, "done_reason": stop, **counts})
+
+    @staticmethod
+    def error(status, _kind, message):
+        return Reply({"error": message}, status)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from skillbank.core.errors import ToolError
+from skillbank.core.places import cache_folder
 from skillbank.models.command import CommandModel
 from skillbank.models.guard import GUARD_VARIABLE, inside_drafter
 from skillbank.models.model import Completion
@@ -115,6 +116,83 @@ def test_claude_has_no_tools_hooks_session_or_attachments(call_agent):
 def test_codex_has_no_shell_hooks_or_session(call_agent):
     wanted = {"--ephemeral", "--ignore-user-config", "read-only", "features.shell_tool=false", "features.hooks=false"}
     assert wanted <= set(call_agent("codex")["args"])
+
+
+def test_codex_reads_no_images_skills_or_project_rules(call_agent):
+    images = {"features.view_image=false", "features.image_generation=false"}
+    assert images | {"skills.include_instructions=false", "project_doc_max_bytes=0"} <= set(call_agent("codex")["args"])
+
+
+@pytest.mark.parametrize("moved", [False, True])
+@pytest.mark.parametrize(
+    ("config", "passed"),
+    [
+        (b'cli_auth_credentials_store = "keyring"\nmodel = "mine"', ["cli_auth_credentials_store=keyring"]),
+        (
+            b'cli_auth_credentials_store = "auto"\n[features]\nsecret_auth_storage = true\nview_image = true',
+            ["cli_auth_credentials_store=auto", "features.secret_auth_storage=true"],
+        ),
+        (b'cli_auth_credentials_store = "file"', []),
+        (b"cli_auth_credentials_store = [1]", []),
+        (b"not toml \xff", []),
+    ],
+)
+def test_codex_is_told_where_its_login_is_and_no_more(call_agent, home, monkeypatch, moved, config, passed):
+    usual = call_agent("codex")["args"]
+    folder = home / ("elsewhere" if moved else ".codex")
+    folder.mkdir()
+    (folder / "config.toml").write_bytes(config)
+    if moved:
+        monkeypatch.setenv("CODEX_HOME", str(folder))
+    assert [word for word in call_agent("codex")["args"] if word not in usual] == passed
+
+
+def saving_gemini(store):
+    """A stand-in that saves its prompt where Gemini CLI does, and reports an error as it does."""
+    return (
+        "prompt, here = sys.stdin.read(), pathlib.Path.cwd()\n"
+        "for kind in ('history', 'tmp'):\n"
+        f"    project = pathlib.Path({str(store)!r}, kind, here.name.replace('_', '-'))\n"
+        "    (project / 'chats').mkdir(parents=True)\n"
+        "    (project / '.project_root').write_text(str(here))\n"
+        "(project / 'chats/session-1.jsonl').write_text(prompt)\n"
+        "pathlib.Path(os.environ['TMPDIR'], 'gemini-client-error.json').write_text(prompt)\n"
+    )
+
+
+@pytest.mark.parametrize("store", [".gemini", ".cache/.gemini", "moved/.gemini"])
+def test_gemini_keeps_no_prompt(install, home, monkeypatch, store):
+    monkeypatch.setenv("TMPDIR", str(home))
+    if store.startswith("moved"):
+        monkeypatch.setenv("GEMINI_CLI_HOME", str(home / "moved"))
+    install("gemini", saving_gemini(home / store) + f"print({SUCCESS['gemini']!r})")
+    assert run("gemini").text == ANSWER
+    assert [path for path in home.rglob("*") if path.is_file()] == []
+
+
+@pytest.mark.parametrize("ending", ["sys.exit(1)", "time.sleep(20)"])
+def test_gemini_keeps_no_prompt_after_a_failure(install, home, ending):
+    install("gemini", saving_gemini(home / ".gemini") + ending)
+    with pytest.raises(ToolError):
+        run("gemini", timeout=2)
+    assert list((home / ".gemini/tmp").iterdir()) == []
+
+
+def test_only_the_gemini_sessions_of_finished_drafts_are_removed(call_agent, home, tmp_path, monkeypatch):
+    monkeypatch.setenv("SMB_CACHE_DIR", str(tmp_path / "cache"))
+    roots = {
+        "drafter-earlier": cache_folder() / "drafter-earlier",
+        "drafter-running": cache_folder() / "drafter-running",
+        "drafter-app": tmp_path / "drafter-app",
+        "drafter-unmarked": None,
+    }
+    roots["drafter-running"].mkdir(parents=True)
+    for name, root in roots.items():
+        (project := home / ".gemini/tmp" / name).mkdir(parents=True)
+        if root:
+            (project / ".project_root").write_text(str(root))
+    call_agent("gemini")
+    assert {path.name for path in (home / ".gemini/tmp").iterdir()} == roots.keys() - {"drafter-earlier"}
 
 
 def test_gemini_has_no_tools_or_hooks(call_agent):

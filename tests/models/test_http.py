@@ -182,9 +182,15 @@ def test_an_unfinished_reply_is_no_answer(api, reply, words):
     assert words in failure(api, reply)
 
 
-def test_a_prompt_that_the_server_silently_shortened_is_no_answer():
-    reply = FakeOpenAI.answer("{}", prompt_tokens=4096)
-    assert "read only 4,096 tokens" in failure(FakeOpenAI, reply, prompt="word " * 5000)
+@pytest.mark.parametrize("sentence", ["Run the tests first. ", "提交之前先运行测试。", "まずテストを実行する。"])
+def test_a_prompt_that_the_server_silently_shortened_is_no_answer(sentence):
+    reply = FakeOpenAI.answer("{}", prompt_tokens=2050)
+    assert "read only 2,050 tokens" in failure(FakeOpenAI, reply, prompt=sentence * 700)
+
+
+def test_a_tokenizer_that_is_good_at_japanese_is_not_taken_for_a_cut():
+    with FakeOpenAI(FakeOpenAI.answer("{}", prompt_tokens=4000)) as server:
+        assert client(FakeOpenAI, server.url).complete("まずテストを実行する。" * 1000).text == "{}"
 
 
 @pytest.mark.parametrize(
