@@ -14,7 +14,9 @@ def home(tmp_path_factory, monkeypatch):
     """Every test gets an empty HOME, and none of this machine's settings or keys."""
     folder = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(("GIT_", "XDG_", "SMB_", "ANTHROPIC_", "OPENAI_", "CLAUDE", "CODEX_", "GEMINI_")):
+        if name.startswith(
+            ("GIT_", "XDG_", "SMB_", "ANTHROPIC_", "OPENAI_", "CLAUDE", "CODEX_", "COPILOT_", "GEMINI_")
+        ):
             monkeypatch.delenv(name)
     for name in ("EDITOR", "VISUAL", "FORCE_COLOR", "NO_COLOR", "GITHUB_ACTIONS"):
         monkeypatch.delenv(name, raising=False)

@@ -12,6 +12,10 @@ class Typed:
     time: datetime | None = None
     id: str | None = None
     """The agent's own id for the message, by which a copy in a fork or a resumed file is known."""
+    scripted: bool = False
+    """Whether it came through an interface for programs, as with `codex exec`. People type through those too."""
+    pasted: tuple[str, ...] = ()
+    """The parts of `text` that the agent marked as pasted."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +66,7 @@ class Conversation:
     """Which agent wrote it, where known: `claude-code`, `codex`, `cursor` and so on."""
     directory: str | None = None
     """The agent's working directory."""
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -22,14 +22,22 @@ Found = tuple[LogFile, Dialogue]
 def newest_first(logs: Iterable[LogFile], caller: Sequence[str] | None = None) -> Iterator[Found]:
     """Those in which the person typed, each read only when asked for. The calling agent's own comes first.
 
+    Those that a script may have started come last.
     A server gives as `caller` the ids that came with a call, because its environment names an earlier conversation.
     """
     ids = [id_ for variable in _SESSION_VARIABLES if (id_ := os.environ.get(variable))] if caller is None else caller
     logs = list(logs)
     own = [log for log in logs if any(id_ in log.path.name for id_ in ids)]
-    for log in dict.fromkeys([*own, *(log for log in logs[:_SEARCHED] if caller and _ends_with(log, ids)), *logs]):
+    own += [log for log in logs[:_SEARCHED] if caller and _ends_with(log, ids)]
+    scripted: list[Found] = []
+    for log in dict.fromkeys([*own, *logs]):
         with suppress(InputError):
-            yield from ((log, each) for each in reversed(to_dialogues([read_file(log.path)])) if each.turns)
+            for each in (each for each in reversed(to_dialogues([read_file(log.path)])) if each.turns):
+                if log in own or not all(turn.scripted for turn in each.turns):
+                    yield log, each
+                elif len(scripted) < _SEARCHED:
+                    scripted.append((log, each))
+    yield from scripted
 
 
 def answered(conversations: Iterable[Found], answers: Sequence[Answer]) -> Found | None:

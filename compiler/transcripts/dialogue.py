@@ -31,6 +31,15 @@ class Turn:
     """A resent prompt, or the same message met again in a fork: it must not count as said twice."""
     key: str = ""
     """What its copies in other files share."""
+    scripted: bool = False
+    pasted: tuple[str, ...] = ()
+
+    def may_be_foreign(self, words: str) -> bool:
+        """Whether the log says that a program may have sent these words of the turn, or that they were pasted."""
+        typed = self.text
+        for paste in self.pasted:
+            typed = typed.replace(paste, "\n")
+        return self.scripted or (bool(self.pasted) and words in self.text and words not in typed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +85,8 @@ def _dialogue(file: str, conversation: Conversation, seen: set[str]) -> Dialogue
                 text = redact(event.text)
                 said = event.time.isoformat(timespec="seconds") if event.time else None
                 resent = bool(turns) and text == turns[-1].text and (interrupted or not (replies or calls))
-                turns.append(Turn(len(turns) + 1, text, said, "\n\n".join(replies), tuple(calls), interrupted, resent))
+                turn = Turn(len(turns) + 1, text, said, "\n\n".join(replies), tuple(calls), interrupted, resent)
+                turns.append(replace(turn, scripted=event.scripted, pasted=tuple(map(redact, event.pasted))))
                 ids.append(event.id)
                 replies, calls, interrupted = [], [], False
                 tokens += estimate_tokens(event.text)

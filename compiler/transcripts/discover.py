@@ -14,6 +14,7 @@ from urllib.request import url2pathname
 
 import platformdirs
 
+from skillbank.compiler.transcripts.log_files import current_rollouts, head
 from skillbank.core.places import find_root
 
 # The first is enough for nearly every file; the second gets past a long paste in the first prompt.
@@ -54,19 +55,23 @@ def find_logs(trees: Trees) -> dict[LogFile, str]:
 
 def _claude_code(trees: Trees) -> Iterator[Path]:
     # The folders' names are lossy, and `agent-` files are sub-agents'.
-    files = _folder("CLAUDE_CONFIG_DIR", ".claude").glob("projects/*/*.jsonl")
+    homes = {_folder("CLAUDE_CONFIG_DIR", ".claude"), _folder("XDG_CONFIG_HOME", ".config") / "claude"}
+    files = (file for home in homes for file in home.glob("projects/*/*.jsonl"))
     return (file for file in files if not file.name.startswith("agent-") and _is_in(_field(file, "cwd"), trees))
 
 
 def _codex(trees: Trees) -> Iterator[Path]:
     home = _folder("CODEX_HOME", ".codex")
-    files = [*home.glob("sessions/**/rollout-*.jsonl"), *home.glob("archived_sessions/**/rollout-*.jsonl")]
-    return (file for file in files if _is_in(_field(file, "cwd"), trees))
+    files = [*home.glob("sessions/**/rollout-*"), *home.glob("archived_sessions/**/rollout-*")]
+    return (
+        file for file in current_rollouts(_with_suffix(files, ".jsonl", ".zst")) if _is_in(_field(file, "cwd"), trees)
+    )
 
 
 def _gemini(trees: Trees) -> Iterator[Path]:
     hashes = {hashlib.sha256(os.fsencode(tree)).hexdigest() for tree in trees}
-    for project in Path.home().glob(".gemini/tmp/*"):
+    home = _folder("GEMINI_CLI_HOME", "")
+    for project in [*home.glob(".gemini/tmp/*"), *home.glob(".cache/.gemini/tmp/*")]:  # The second is the sandbox's.
         if project.name in hashes or _is_in(_head(project / ".project_root").strip(), trees):
             yield from _with_suffix(project.glob("chats/session-*"), ".json", ".jsonl")
 
@@ -87,6 +92,12 @@ def _copilot(trees: Trees) -> Iterator[Path]:
                 yield from _with_suffix(workspace.glob("chatSessions/*"), ".json", ".jsonl")
 
 
+def _copilot_cli(trees: Trees) -> Iterator[Path]:
+    home = _folder("COPILOT_HOME", ".copilot")
+    files = [*home.glob("session-state/*/events.jsonl"), *home.glob("session-state/*.jsonl")]
+    return (file for file in files if _is_in(_field(file, "cwd"), trees))
+
+
 def _in_trees(pattern: str) -> Callable[[Trees], Iterable[Path]]:
     # A link may have come with a clone, and lead to anything.
     return lambda trees: (file for tree in trees for file in tree.glob(pattern) if file.resolve() == file)
@@ -98,6 +109,7 @@ _FINDERS: dict[str, Callable[[Trees], Iterable[Path]]] = {
     "Gemini CLI": _gemini,
     "Cursor": _cursor,
     "Copilot": _copilot,
+    "Copilot CLI": _copilot_cli,
     "SpecStory": _in_trees(".specstory/history/*.md"),
     "aider": _in_trees(".aider.chat.history.md"),
 }
@@ -125,11 +137,7 @@ def _field(file: Path, name: str) -> str:
 
 
 def _head(file: Path, size: int = _HEADS[0]) -> str:
-    try:
-        with file.open(encoding="utf-8", errors="replace") as stream:
-            return stream.read(size)
-    except OSError:
-        return ""
+    return head(file, size).decode(errors="replace")
 
 
 def _with_suffix(files: Iterable[Path], *suffixes: str) -> Iterator[Path]:

@@ -5,12 +5,20 @@ import json
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from skillbank.compiler.transcripts.conversation import Compaction, Conversation, Interruption, Transcript, Typed
 from skillbank.compiler.transcripts.formats.table import FORMATS, JSON_READERS, TEXT_READERS
+from skillbank.compiler.transcripts.log_files import (
+    MAX_UNPACKED,
+    current_rollouts,
+    earlier_turns,
+    first_bytes,
+    is_compressed,
+)
 from skillbank.compiler.transcripts.parsing.records import MAX_CHARACTERS, STARTS_JSON, Records, TooLargeError, rest_of
 from skillbank.core.errors import InputError
 from skillbank.core.text import plural
@@ -20,9 +28,10 @@ MAX_BYTES = 2_000_000_000
 _HEAD = 4096  # Characters that tell text from JSON and from binary data.
 _MAX_UNKNOWN_RECORDS = 200  # Before the first that tells the format.
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,40}m")  # Left in a capture of a terminal.
-_SUFFIXES = {".json", ".jsonl", ".log", ".markdown", ".md", ".ndjson", ".txt"}
+_SUFFIXES = (".json", ".jsonl", ".jsonl.zst", ".log", ".markdown", ".md", ".ndjson", ".txt")
 # `subagents` holds no person's words, and `history.jsonl` only repeats the sessions beside it.
 _SKIPPED = {".git", ".venv", "node_modules", "subagents", "history.jsonl"}
+_CONTINUES = "continues a Codex log that is not beside it, so the turns before the edited prompt are missing"
 
 _Found = tuple[list[Conversation], list[str]]
 
@@ -31,13 +40,19 @@ def read_file(path: Path, name: str | None = None) -> Transcript:
     name = name or str(path)
     try:
         with path.open("rb") as file:
-            return _read(file, name) if file.seekable() else read_bytes(file.read(MAX_BYTES + 1), name)
+            if not file.seekable():
+                return read_bytes(file.read(MAX_BYTES + 1), name)
+            earlier, own = earlier_turns(path), _unpacked(file, name)
+            transcript = _read(io.BytesIO(earlier + own.read(MAX_BYTES)) if earlier else own, name)
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror}.") from error
+    if earlier is None:
+        return replace(transcript, warnings=(*transcript.warnings, f"{name}: {_CONTINUES}"))
+    return transcript
 
 
 def read_bytes(data: bytes, name: str) -> Transcript:
-    return _read(io.BytesIO(data), name)
+    return _read(_unpacked(io.BytesIO(data), name), name)
 
 
 def transcript_files(folder: Path) -> list[Path]:
@@ -50,7 +65,19 @@ def transcript_files(folder: Path) -> list[Path]:
     for parent, folders, names in os.walk(folder, onerror=refuse):
         folders[:] = set(folders) - _SKIPPED
         found += [Path(parent, name) for name in set(names) - _SKIPPED]
-    return sorted(path for path in found if path.suffix.lower() in _SUFFIXES and path.is_file())
+    return sorted(current_rollouts(path for path in found if path.name.lower().endswith(_SUFFIXES) and path.is_file()))
+
+
+def _unpacked(file: BinaryIO, name: str) -> BinaryIO:
+    if not is_compressed(file):
+        return file
+    try:
+        data = first_bytes(file, MAX_UNPACKED + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {name}: {error.strerror}.") from error
+    if len(data) > MAX_UNPACKED:
+        raise InputError(f"Cannot read {name}: it unpacks to over {MAX_UNPACKED // 10**6} MB. Unpack it with zstd.")
+    return io.BytesIO(data)
 
 
 def _read(file: BinaryIO, name: str) -> Transcript:
@@ -120,6 +147,7 @@ def _skipped(lines: list[int]) -> str:
 
 
 def _doubts(conversations: list[Conversation]) -> Iterator[str]:
+    yield from dict.fromkeys(warning for c in conversations for warning in c.warnings)
     typed = [event.text for c in conversations for event in c.events if isinstance(event, Typed)]
     if not typed:
         yield "holds nothing that the person typed"

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from skillbank.api.compile.drafting import analyse_for, closing_pass, skills_for_model
 from skillbank.api.compile.session import CompileSession
@@ -16,6 +17,7 @@ from skillbank.compiler.mining.findings import Findings, dump_findings, load_fin
 from skillbank.compiler.pipeline import is_plain
 from skillbank.compiler.transcripts.dialogue import Dialogue, to_dialogues
 from skillbank.compiler.transcripts.discover import LogFile
+from skillbank.compiler.transcripts.log_files import identity
 from skillbank.compiler.transcripts.read import read_file
 from skillbank.core.errors import InputError
 from skillbank.core.lesson import Lesson
@@ -31,6 +33,8 @@ class _Read:
     row: Mined
     dialogues: Sequence[Dialogue] = ()
     warnings: Sequence[str] = ()
+    outdated: Sequence[Mined] = ()
+    """The emptied rows of the same log under its former names."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,7 @@ class Miner:
                 earlier = [] if self.drafter else load_findings(read.row.findings, is_plain)
                 found[: len(earlier)] = map(Findings.keeping, found[:], earlier)
                 rows.append(read.row._replace(findings=dump_findings(found)) if found else read.row)
+                rows += read.outdated
             save_mined(self.store.repository, rows)
             for warning in (warning for read in batch for warning in read.warnings):
                 warn(warning)
@@ -97,20 +102,29 @@ class Miner:
 
     def _read(self, log: LogFile, seen: set[str]) -> _Read:
         """`seen` holds the keys of the messages met so far, by which those in a fork are known for copies."""
-        old = self._known.get(str(log.path)) or Mined(str(log.path), "")
-        row = old._replace(stamp=log.stamp, model=self._model)
+        former = [row for row in self._by_identity.get(identity(log.path), ()) if row.path != str(log.path)]
+        old = self._known.get(str(log.path)) or next(iter(former), Mined("", ""))
+        row = old._replace(path=str(log.path), stamp=log.stamp, model=self._model)
         try:
             transcript = read_file(log.path)
         except InputError as error:
-            return _Read(log, row, warnings=[str(error)])
-        seen.difference_update(old.messages.split())
+            return _Read(log, row._replace(findings="[]") if former else row, warnings=[str(error)])
+        seen.difference_update(key for each in (old, *former) for key in each.messages.split())
         dialogues = [dialogue for dialogue in to_dialogues([transcript], seen) if dialogue.turns]
         messages = " ".join(turn.key for dialogue in dialogues for turn in dialogue.turns if not turn.copy)
-        return _Read(log, row._replace(messages=messages), dialogues, transcript.warnings if dialogues else ())
+        warnings, outdated = transcript.warnings if dialogues else (), [Mined(each.path, "") for each in former]
+        return _Read(log, row._replace(messages=messages), dialogues, warnings, outdated)
 
     @cached_property
     def _known(self) -> dict[str, Mined]:
         return mined_logs(self.store.repository)
+
+    @cached_property
+    def _by_identity(self) -> dict[str, list[Mined]]:
+        rows: dict[str, list[Mined]] = {}
+        for row in (row for row in self._known.values() if row.stamp):
+            rows.setdefault(identity(Path(row.path)), []).append(row)
+        return rows
 
     @property
     def _model(self) -> str:

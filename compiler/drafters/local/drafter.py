@@ -8,7 +8,7 @@ from typing import NamedTuple
 from skillbank.compiler.analysis import Trigger
 from skillbank.compiler.commands.rounds import Round, rounds_of
 from skillbank.compiler.commands.trust import is_approval
-from skillbank.compiler.drafters.base import Draft
+from skillbank.compiler.drafters.base import LIKELY, Draft, is_foreign
 from skillbank.compiler.drafters.local.constraints import mentions_in
 from skillbank.compiler.drafters.local.procedures.find import find_procedures
 from skillbank.compiler.drafters.local.reach import with_reach
@@ -19,7 +19,7 @@ from skillbank.compiler.drafters.local.triggers import find_triggers
 from skillbank.compiler.mentions import Mention, repeated_constraints
 from skillbank.compiler.transcripts.dialogue import Dialogue
 from skillbank.core.document import SkillDocument
-from skillbank.core.lesson import Lesson
+from skillbank.core.lesson import NOT_TYPED, Lesson
 from skillbank.core.rule_key import rule_key
 from skillbank.core.settings import TriggerSettings
 from skillbank.models.encoder import Encoder
@@ -102,6 +102,8 @@ class LocalDrafter:
         retractions = {dialogue.digest: Retractions(dialogue) for dialogue in dialogues}
         lessons, candidates, dropped = [], [], []
         listed: Counter[str] = Counter()
+        by_digest = {dialogue.digest: dialogue for dialogue in dialogues}
+        found = [_as_foreign(lesson) if is_foreign(lesson, by_digest) else lesson for lesson in found]
         for lesson in sorted(map(with_reach, found), key=lambda lesson: -lesson.confidence):
             origins = {source.transcript for source in lesson.sources}
             if turn := retractions[lesson.sources[-1].transcript].turn_against(lesson):
@@ -121,3 +123,8 @@ class LocalDrafter:
 
     def _is_sure(self, lesson: Lesson) -> bool:
         return lesson.confidence >= self._settings.lesson_confidence and not lesson.doubt
+
+
+def _as_foreign(lesson: Lesson) -> Lesson:
+    """Below `LIKELY`, so that a script which runs every hour does not head the list."""
+    return replace(lesson, doubt=NOT_TYPED, confidence=0.9 * LIKELY * lesson.confidence)

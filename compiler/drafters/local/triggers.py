@@ -46,7 +46,7 @@ def find_triggers(
 
     found = {}
     for dialogue, turns_scored in scored.items():
-        corrections = tuple(each.turn.n for each in turns_scored if each.corrects and not each.turn.copy)
+        corrections = tuple(each.turn.n for each in turns_scored if each.corrects and _counts(each))
         told = [set(trigger.turns) for trigger in repeated[dialogue.digest]]
         names = (name for name in named[dialogue.digest] if not any(turns >= set(name.turns) for turns in told))
         found[dialogue] = [
@@ -58,6 +58,10 @@ def find_triggers(
             *_directives(said_once[dialogue.digest], set(corrections)),
         ]
     return found
+
+
+def _counts(scored: ScoredTurn) -> bool:
+    return not (scored.turn.copy or scored.turn.scripted)
 
 
 def _observed(procedures: Sequence[Lesson], settings: TriggerSettings) -> defaultdict[str, list[Trigger]]:
@@ -84,7 +88,7 @@ def _repeated_names(
     mentions: defaultdict[str, dict[str, _Place]] = defaultdict(dict)
     for dialogue, turns_scored in scored.items():
         for each in turns_scored:
-            if each.turn.copy or each.reports_failure:
+            if each.reports_failure or not _counts(each):
                 continue
             for sentence in each.sentences:
                 for name in entities(sentence):

@@ -8,7 +8,7 @@ from typing import Any
 
 from skillbank.compiler.commands.risk import risk_of
 from skillbank.compiler.description import fit_description
-from skillbank.compiler.drafters.base import Draft, Routing
+from skillbank.compiler.drafters.base import Draft, Routing, is_foreign
 from skillbank.compiler.drafters.model.grounding import Origins, drops_negation, find_quote
 from skillbank.compiler.drafters.model.outputs import Outputs
 from skillbank.compiler.drafters.model.procedures import as_observed, checked_step, risk_in
@@ -19,7 +19,7 @@ from skillbank.compiler.text.prose import split, whole_sentences
 from skillbank.compiler.transcripts.dialogue import Dialogue
 from skillbank.core.errors import InputError
 from skillbank.core.globs import as_glob
-from skillbank.core.lesson import Lesson, Source, Step, gotchas_in
+from skillbank.core.lesson import NOT_TYPED, Lesson, Source, Step, gotchas_in
 from skillbank.core.markdown import CODE_SPAN, one_line_around_code
 from skillbank.core.names import is_skill_name, slug
 from skillbank.core.redaction import redact
@@ -126,14 +126,17 @@ class _Checker:
         if None in globs:
             self.notes.append(f'"{shorten(lesson.text, 100)}": {_FOREIGN_PATH}, so it is only a candidate')
             lesson = replace(lesson, doubt=_FOREIGN_PATH)
+        if not lesson.doubt and is_foreign(lesson, {each.digest: each for each in self._dialogues}):
+            self.notes.append(f'"{shorten(lesson.text, 100)}": {NOT_TYPED}, so it is only a candidate')
+            lesson = replace(lesson, doubt=NOT_TYPED)
         return replace(lesson, confidence=_UNSURE) if lesson.doubt else lesson
 
     def routing(self, entry: dict[str, Any]) -> Routing | None:
         routing = routing_from(entry)
         parts = [routing.description, *routing.when, routing.outcome or "", routing.title or ""] if routing else []
         written = "\n".join(parts)
-        is_foreign = self._origins.foreign(written, admitted=" ".join(self._procedures))
-        return None if is_foreign or self._outputs.are_copied_in(written) else routing
+        foreign = self._origins.foreign(written, admitted=" ".join(self._procedures))
+        return None if foreign or self._outputs.are_copied_in(written) else routing
 
     def _said(self, lesson: Lesson, entry: dict[str, Any]) -> Lesson:
         spans, written = self._quoted(entry), _written(lesson)

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from skillbank.compiler.transcripts.conversation import Compaction, Conversation
 from skillbank.compiler.transcripts.parsing.builder import Log, stable_id
 from skillbank.compiler.transcripts.parsing.content import add_assistant, add_user
-from skillbank.compiler.transcripts.parsing.shapes import Record, mapping, moment, string, text_of
+from skillbank.compiler.transcripts.parsing.injected import typed_part
+from skillbank.compiler.transcripts.parsing.shapes import Record, mapping, moment, string, text_of, texts
 
 _OWN_TYPES = ("queue-operation", "file-history-snapshot", "attachment")
 
@@ -34,8 +35,18 @@ class _Session:
         # A message sent while the agent works may be recorded in up to three ways before the next reply.
         self.delivered: set[str] = set()
         self.sent: set[str] = set()
+        self.follows: dict[str, str] = {}
+        """For each record that is no message, such as a hook's, the last message before it."""
+        self.prompts: dict[str, int] = {}
+        """Where the events of each prompt start, by the message that it follows."""
 
     def add(self, record: Record, uuid: str) -> None:
+        parent = string(record.get("parentUuid"))
+        parent = self.follows.get(parent, parent)
+        if record.get("type") not in ("user", "assistant"):
+            self.follows[uuid] = parent if uuid else ""
+        elif parent and _is_prompt(record):
+            self._start_branch(parent)
         self.log.directory = self.log.directory or string(record.get("cwd"))
         match record.get("type"):
             case "assistant":
@@ -53,11 +64,22 @@ class _Session:
                 if is_prompt and _from_person(sent):
                     self._deliver(text_of(sent.get("prompt")), record)
 
+    def _start_branch(self, parent: str) -> None:
+        """A rewind leaves its records in the file. It shows as a second prompt after the same message."""
+        if parent in self.prompts:
+            self.log.rewind(self.prompts[parent])
+            self.delivered.clear()
+            while self.prompts.popitem()[0] != parent:
+                pass
+        self.prompts[parent] = len(self.log.events)
+
     def _add_user(self, record: Record, uuid: str) -> None:
         content = mapping(record, "message").get("content")
         if record.get("isCompactSummary"):
             self.log.mark(Compaction())
         elif _from_person(record) and not (self.delivered and text_of(content) in self.delivered):
+            if _is_prompt(record):
+                self.log.scripted = _is_scripted(record)
             add_user(self.log, content, moment(record.get("timestamp")), uuid)
 
     def _follow_queue(self, record: Record) -> None:
@@ -88,3 +110,16 @@ def _from_person(record: Record) -> bool:
         and record.get("promptSource") != "system"
         and mapping(record, "origin").get("kind") in (None, "human")
     )
+
+
+def _is_prompt(record: Record) -> bool:
+    """A message that the person sent at the prompt. Results, notices and built-in commands have their role too."""
+    if record.get("type") != "user" or record.get("isCompactSummary") or not _from_person(record):
+        return False
+    return any(map(typed_part, texts(mapping(record, "message").get("content"))))
+
+
+def _is_scripted(record: Record) -> bool:
+    """Claude's own desktop app and editor extension send prompts through the SDK too, under their own names."""
+    entry = string(record.get("entrypoint") or record.get("promptSource"))
+    return entry.startswith(("sdk", "claude-code-github-action")) and not mapping(record, "origin")

@@ -1,14 +1,26 @@
 """Codex CLI's rollouts, and the `history.jsonl` that lists only prompts."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from skillbank.compiler.transcripts.conversation import Compaction, Conversation, Interruption, Typed
+from skillbank.compiler.transcripts.conversation import Compaction, Conversation, Interruption
 from skillbank.compiler.transcripts.parsing.builder import Log, stable_id
 from skillbank.compiler.transcripts.parsing.shapes import Record, embedded, mapping, moment, string, text_of, texts
 
 _UUID_LENGTH = 36
+_PROMPT_EVENTS = ("user_message", "item_completed")
+_STEPS = {
+    "message",
+    "function_call",
+    "custom_tool_call",
+    "local_shell_call",
+    "function_call_output",
+    "custom_tool_call_output",
+    "exec_command_end",
+    "turn_aborted",
+    "thread_rolled_back",
+}
 # Newer versions have the model write a script that calls the tools.
 _SCRIPT_TOOL = re.compile(r"\btools\.(\w+)\(")
 _SCRIPT_COMMAND = re.compile(r"""\bcmd"?: ?("(?:[^"\\]++|\\.)*+")""")
@@ -44,45 +56,59 @@ class _Rollout:
 
     def __init__(self) -> None:
         self.log = Log("codex", "codex")
-        self.prompts: dict[str, set[int]] = defaultdict(set)
         self.origin = ""  # What a fork keeps of the current turn: its id, or else the parent session's.
         self.is_subagent = False
+        self.counts: Counter[str] = Counter()
+        self.unanswered: list[tuple[str, list[str], Record]] = []
+        """The prompts since the agent last did anything, each with the kind of its record."""
+        self.starts: list[int] = []
+        """Where the events of each turn start."""
 
     def conversation(self) -> Conversation:
-        kept = next(filter(None, map(self.prompts.get, ("user_message", "item_completed", "message"))), set())
-        self.log.events = [
-            event
-            for index, event in enumerate(self.log.events)
-            if not isinstance(event, Typed) or (index in kept and not self.is_subagent)
-        ]
+        self._add_prompts()
         return self.log.conversation()
 
     def add(self, record: Record) -> None:
         item = mapping(record, "payload") or record  # Early versions have no envelope.
-        if record.get("type") == "session_meta":
+        kind = string(item.get("type"))
+        if (parts := _prompt_in(item)) is not None:
+            self.unanswered.append((kind, parts, record))
+        elif record.get("type") == "session_meta":
+            self._add_prompts()
             self.log.directory = self.log.directory or string(item.get("cwd"))
+            self.log.scripted = _is_scripted(item)
             self.origin = string(item.get("forked_from_id") or item.get("id"))
             self.is_subagent |= "subagent" in mapping(item, "source")
-        elif record.get("type") == "compacted" or item.get("type") == "context_compacted":
+        elif record.get("type") == "compacted" or kind == "context_compacted":
+            self._add_prompts()
             self.log.mark(Compaction())
-        elif item.get("type") == "task_started" and len(string(item.get("turn_id"))) == _UUID_LENGTH:
+        elif kind == "task_started" and len(string(item.get("turn_id"))) == _UUID_LENGTH:
+            self._add_prompts()
             self.origin = item["turn_id"]
-        else:
-            self._add_item(item, record)
+        elif kind in _STEPS and item.get("role") in (None, "assistant"):
+            self._add_prompts()
+            self._add_step(kind, item)
 
-    def _add_item(self, item: Record, record: Record) -> None:
+    def _add_prompts(self) -> None:
+        """Only one kind of record counts. It is chosen for each turn, as one log may span versions of Codex."""
+        kinds = {kind for kind, _, _ in self.unanswered}
+        has_events = any(map(self.counts.get, _PROMPT_EVENTS))
+        chosen = next(filter(kinds.__contains__, _PROMPT_EVENTS), None if has_events else "message")
+        for kind, parts, record in self.unanswered:
+            if kind == chosen and not self.is_subagent:
+                self.starts.append(len(self.log.events))
+                id = self.origin and stable_id(self.origin, self.counts[kind], parts)
+                self.log.user(*parts, time=moment(record.get("timestamp")), id=id)
+                self.counts[kind] += 1
+        self.unanswered.clear()
+
+    def _add_step(self, kind: str, item: Record) -> None:
         call = string(item.get("call_id"))
-        match kind := string(item.get("type")):
-            case "user_message":
-                self._add_prompt(kind, texts(item.get("message")), record)
-            case "item_completed" if mapping(item, "item").get("type") == "UserMessage":
-                self._add_prompt(kind, texts(item["item"].get("content")), record)
-            case "message" if item.get("role") == "user":
-                self._add_prompt(kind, texts(item.get("content")), record)
-            case "message" if item.get("role") == "assistant":
+        match kind:
+            case "message":
                 self.log.reply(text_of(item.get("content")))
             case "custom_tool_call" if item.get("name") == "exec":
-                self.log.call(*_scripted(string(item.get("input"))), call)
+                self.log.call(*_called_by(string(item.get("input"))), call)
             case "function_call" | "custom_tool_call" | "local_shell_call":
                 arguments = item.get("arguments") or item.get("input") or item.get("action")
                 self.log.call(string(item.get("name")) or "shell", arguments, call)
@@ -92,15 +118,29 @@ class _Rollout:
                 self.log.result(f"Exit code: {item.get('exit_code')}\n{string(item.get('aggregated_output'))}", id=call)
             case "turn_aborted":
                 self.log.mark(Interruption())
-
-    def _add_prompt(self, kind: str, parts: list[str], record: Record) -> None:
-        before, found = len(self.log.events), self.prompts[kind]
-        id = self.origin and stable_id(self.origin, len(found), parts)
-        self.log.user(*parts, time=moment(record.get("timestamp")), id=id)
-        found.update(range(before, len(self.log.events)))
+            case "thread_rolled_back" if isinstance(turns := item.get("num_turns"), int) and turns > 0:
+                self.log.rewind(min(self.starts[-turns:], default=len(self.log.events)))
+                del self.starts[-turns:]
 
 
-def _scripted(script: str) -> tuple[str, object]:
+def _prompt_in(item: Record) -> list[str] | None:
+    match item.get("type"):
+        case "user_message":
+            return texts(item.get("message"))
+        case "item_completed" if mapping(item, "item").get("type") == "UserMessage":
+            return texts(item["item"].get("content"))
+        case "message" if item.get("role") == "user":
+            return texts(item.get("content"))
+    return None
+
+
+def _is_scripted(session: Record) -> bool:
+    """Whether it was started by `codex exec`, an SDK, a schedule or another agent."""
+    is_driven = string(session.get("originator")).lower().startswith(("codex_exec", "codex_sdk", "claude"))
+    return is_driven or session.get("source") in ("exec", "mcp") or session.get("thread_source") not in (None, "user")
+
+
+def _called_by(script: str) -> tuple[str, object]:
     """The tool that a script calls, and its arguments."""
     tools = _SCRIPT_TOOL.findall(script) or ["exec"]
     if "apply_patch" in tools:

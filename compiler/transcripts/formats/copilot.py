@@ -51,6 +51,8 @@ def _patch(target: Any, patch: Record) -> None:
 
 
 def _add_request(log: Log, request: Record) -> None:
+    if request.get("shouldBeRemovedOnSend") == {"requestId": request.get("requestId")} or request.get("isHidden"):
+        return  # Undone, or behind a restored checkpoint.
     if not request.get("confirmation") and not request.get("isSystemInitiated"):
         typed = string(mapping(request, "message").get("text") or request.get("message"))
         log.user(typed, time=moment(request.get("timestamp")), id=string(request.get("requestId")))

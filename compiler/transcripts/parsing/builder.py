@@ -16,7 +16,7 @@ from skillbank.compiler.transcripts.conversation import (
     ToolCall,
     Typed,
 )
-from skillbank.compiler.transcripts.parsing.injected import mark_in, typed_part
+from skillbank.compiler.transcripts.parsing.injected import mark_in, typed_part, without_paste_marks
 from skillbank.compiler.transcripts.parsing.shapes import Record, embedded, string
 from skillbank.core.tokens import estimate_tokens
 
@@ -58,19 +58,29 @@ class Log:
         self.agent = agent
         self.directory = ""
         self.events: list[Event] = []
+        self.warnings: list[str] = []
+        self.scripted = False
+        """Whether the messages now being added came through an interface for programs."""
         self._waiting: dict[str, int] = {}
         self._running: dict[str, int] = {}
         """Commands that have not ended, by handle and by id. The empty key is for one that was the last call."""
 
     def conversation(self) -> Conversation:
-        return Conversation(self.format, tuple(self.events), self.agent, self.directory or None)
+        return Conversation(self.format, tuple(self.events), self.agent, self.directory or None, tuple(self.warnings))
 
     def user(self, *parts: str, time: datetime | None = None, id: str | None = None) -> None:
         """Add one message in the person's role. Only what they typed becomes a turn."""
         for mark in filter(None, map(mark_in, parts)):
             self.mark(mark)
-        if text := "\n\n".join(filter(None, map(typed_part, parts))):
-            self.events.append(Typed(text, time, id or None))
+        text, pasted = without_paste_marks("\n\n".join(filter(None, map(typed_part, parts))))
+        if text:
+            self.events.append(Typed(text, time, id or None, self.scripted, pasted))
+
+    def rewind(self, length: int) -> None:
+        """Withdraw all but the first `length` events."""
+        del self.events[length:]
+        self._waiting.clear()
+        self._running.clear()
 
     def reply(self, text: str) -> None:
         if text := text.strip():

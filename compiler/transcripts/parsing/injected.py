@@ -12,8 +12,11 @@ _WRAPPER = re.compile(
     r"|local-command-\w{1,30}|command-(?:name|message|contents)|bash-(?:input|stdout|stderr)"
     r"|user-prompt-submit-hook|(?:session|hook|environment)_context|environment_details|turn_aborted"
     r"|user_(?:instructions|shell_command|info|action)|subagent_notification|recommended_plugins"
-    r"|attached_files|additional_data|image_files|cursor_commands)(?: [^<>\n]{0,300})?>"
+    r"|attached_files|additional_data|image_files|cursor_commands|in-app-browser-context|browser_instruction"
+    r"|(?:goal|codex_internal)_context|heartbeat|scheduled-task|ci-monitor-event|system_instruction"
+    r"|agent-message|cross-session-message|hook_prompt)(?: [^<>\n]{0,300})?>"
 )
+_PASTE = re.compile(r"(?<!`)</?pasted_content(?: [^<>\n]{0,100})?>")
 _STAMP = re.compile(r"\A<timestamp>[^<]{0,100}</timestamp>")
 _SUMMARY = re.compile(
     r"This session is being continued from a previous conversation"
@@ -31,7 +34,9 @@ _BUILT_IN = re.compile(
 # Whole messages that a program wrote, or that a button sent.
 _GENERATED = re.compile(
     r"""Base\ directory\ for\ this\ skill: | Caveat:\ The\ messages\ below | \w{0,20}Stop\ hook\ feedback:
-    | Implement\ the\ following\ plan: | Implement\ the\ plan\.\Z
+    | Implement\ the\ following\ plan: | Implement\ the\ plan\.\Z | PLEASE\ IMPLEMENT\ THIS\ PLAN:
+    | A\ previous\ agent\ produced\ the\ plan\ below | Automation:\ .{0,200}\nAutomation\ ID:
+    | Continue\ from\ where\ you\ left\ off\.\Z
     | (?:.{1,200}\n\n)?Implement\ the\ plan\ as\ specified,\ it\ is\ attached
     | Unknown\ (?:slash\ command|command|skill):\ \S+\Z | Error:\ Error\ during\ compaction
     | \#\ AGENTS\.md\ instructions | <INSTRUCTIONS> | <skill> | </?image\b[^>]{0,500}>\Z
@@ -45,6 +50,7 @@ _GENERATED = re.compile(
 # What an agent appends to a message: files, a command's expansion or output, a pointer to a task's result.
 _APPENDED = re.compile(r"^ ?--- (?:Content from referenced files|Cursor Command: .{1,200}) ---", re.M)
 _TASK_POINTER = re.compile(r"^(?:Read the output file to retrieve the result|Full transcript available at): .*", re.M)
+# Codex's editors put what is open, selected or attached first, under headings, and the person's words last.
 _EDITOR_CONTEXT = ("# Context from my IDE setup:", "# Files mentioned by the user:")
 _REQUEST = re.compile(r"^## My request(?: for Codex)?:", re.M)
 _RULE = re.compile(r"-{3,}|\*{3,}|_{3,}|={3,}|")
@@ -70,9 +76,15 @@ def typed_part(message: str) -> str:
     text = trim(_APPENDED.split(text, maxsplit=1)[0])
     if text.startswith("<") and "<user_query>" in text:
         text = inside("user_query", text)
-    if text.startswith(_EDITOR_CONTEXT):
+    if text.startswith(_EDITOR_CONTEXT) or (text.startswith("#") and _REQUEST.search(text)):
         text = "".join(_REQUEST.split(text, maxsplit=1)[1:]).strip()
     return "" if _GENERATED.match(text) or _is_command(text) else text
+
+
+def without_paste_marks(text: str) -> tuple[str, tuple[str, ...]]:
+    """The text with each marked paste as paragraphs of its own, and those pastes."""
+    pieces = [piece.strip() for piece in _PASTE.split(text)]
+    return "\n\n".join(filter(None, pieces)), tuple(filter(None, pieces[1::2]))
 
 
 def inside(tag: str, text: str) -> str:
