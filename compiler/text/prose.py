@@ -17,6 +17,7 @@ _WRAPPED_WIDTH = 60
 # What editors send in the person's name. The rest of such a turn is the editor's or the agent's too.
 _CANNED = re.compile(
     r"^(?:Implement the (?:following plan:|plan as specified, it is attached)|@agent (?:Try Again|Continue)"
+    r"|Verify th(?:is issue exists|ese issues exist) and fix"
     r"|For the code present, we get this error:|I have the following verification comments after)",
     re.MULTILINE,
 )

@@ -17,7 +17,7 @@ _WRAPPER = re.compile(
     r"|agent-message|cross-session-message|hook_prompt)(?: [^<>\n]{0,300})?>"
 )
 _PASTE = re.compile(r"(?<!`)</?pasted_content(?: [^<>\n]{0,100})?>")
-_STAMP = re.compile(r"\A<timestamp>[^<]{0,100}</timestamp>")
+_STAMP = re.compile(r"\A(?:<timestamp>[^<]{0,100}</timestamp>|(?:\[Image\]\s*)+(?=<))")
 _SUMMARY = re.compile(
     r"This session is being continued from a previous conversation"
     r"|Another language model started to solve this problem|<state_snapshot>"
@@ -53,6 +53,8 @@ _TASK_POINTER = re.compile(r"^(?:Read the output file to retrieve the result|Ful
 # Codex's editors put what is open, selected or attached first, under headings, and the person's words last.
 _EDITOR_CONTEXT = ("# Context from my IDE setup:", "# Files mentioned by the user:")
 _REQUEST = re.compile(r"^## My request(?: for Codex)?:", re.M)
+# Codex stores a saved prompt as if it were typed. Spec Kit's mark where the person's own words go.
+_SPEC_KIT = re.compile(r"## User Input\n\n```text\n(?:\$ARGUMENTS)?(.*?)\n```\n\nYou \*\*MUST\*\* consider", re.S)
 _RULE = re.compile(r"-{3,}|\*{3,}|_{3,}|={3,}|")
 
 
@@ -78,6 +80,8 @@ def typed_part(message: str) -> str:
         text = inside("user_query", text)
     if text.startswith(_EDITOR_CONTEXT) or (text.startswith("#") and _REQUEST.search(text)):
         text = "".join(_REQUEST.split(text, maxsplit=1)[1:]).strip()
+    if arguments := _SPEC_KIT.match(text):
+        text = arguments[1].strip()
     return "" if _GENERATED.match(text) or _is_command(text) else text
 
 

@@ -92,6 +92,8 @@ def test_one_log_may_span_three_versions_of_codex(read):
         (f"A previous agent produced the plan below to accomplish the task.\n{RULE}", []),
         (f"Automation: Nightly\nAutomation ID: nightly\n\n{RULE}", []),
         (f"<heartbeat><instructions>{RULE}</instructions></heartbeat>", []),
+        (f"## User Input\n\n```text\nHi.\n```\n\nYou **MUST** consider the user input.\n{RULE}", ["Hi."]),
+        ("[Image]\n\n<user_query>Hi.</user_query>", ["Hi."]),
         ("Continue from where you left off.", []),
         (f'<in-app-browser-context source="ui">{RULE}</in-app-browser-context>\n\n## My request:\nHi.', ["Hi."]),
         (f"# Selected text:\n{RULE}\n\n## My request for Codex:\nHi.", ["Hi."]),
