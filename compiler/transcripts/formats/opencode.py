@@ -6,6 +6,8 @@ from skillbank.compiler.transcripts.conversation import Compaction, Conversation
 from skillbank.compiler.transcripts.parsing.builder import Log, stable_id
 from skillbank.compiler.transcripts.parsing.shapes import Record, mapping, mappings, moment, string, texts
 
+_REJECTED = "The user rejected permission to use this specific tool call"
+
 
 def recognises(record: Record) -> bool:
     return string(mapping(record, "info").get("id")).startswith("ses_")
@@ -47,6 +49,15 @@ def _add_part(log: Log, part: Record) -> None:
     elif part.get("type") == "tool":
         state = mapping(part, "state")
         log.call(string(part.get("tool")), state.get("input"))
-        if state.get("status") in ("completed", "error"):
-            failed = state["status"] == "error" or bool(mapping(state, "metadata").get("exit"))
-            log.result(string(state.get("output") or state.get("error")), failed)
+        if state.get("status") == "error":
+            add_error(log, string(state.get("error") or state.get("output")))
+        elif state.get("status") == "completed":
+            log.result(string(state.get("output")), bool(mapping(state, "metadata").get("exit")))
+
+
+def add_error(log: Log, error: str) -> None:
+    if error.removeprefix("Error: ").startswith(_REJECTED):
+        log.mark(Interruption())
+        log.user(error.partition(" with the following feedback: ")[2])
+    else:
+        log.result(error, True)

@@ -82,3 +82,63 @@ def test_a_paste_from_another_format_stays_a_paste(read, paste):
 def test_text_without_the_persons_label_is_refused(read, text):
     with pytest.raises(InputError, match="no label says which words are the person's"):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        f"Assistant (Build · {'long-' * 60}model (beta) · 3s)",
+        "Assistant — a model, 10:02, 1,200 tokens",
+        "Assistant [a-model]",
+        "🤖 Assistant Response *(Step 2)*",
+        "Reasoning",
+        "Tool Result: `ls`",
+    ],
+)
+def test_any_heading_of_the_agent_ends_the_turn(read, heading):
+    chat = read(f"## User\nUse uv.\n## {heading}\nNever test.\n## Assistant\nYes.")
+    assert (chat.typed, chat.warnings) == (["Use uv."], ())
+
+
+@pytest.mark.parametrize(("person", "agent"), [("## User\n", "## Assistant\n"), ("User: ", "Assistant: ")])
+@pytest.mark.parametrize("opening", ["```", "```mermaid"])
+@pytest.mark.parametrize("block", ["", "```\nA\n```\n", "```js\nA\n```\n", "```\nA\n```\nOr:\n```\nB\n```\n"])
+@pytest.mark.parametrize("later", ["Two.", "Two:\n```\ncut", "Two:\n```js\nwhole\n```"])
+def test_the_persons_open_fence_does_not_take_the_reply(read, person, agent, opening, block, later):
+    first = f"Draw:\n{opening}\ngraph"
+    chat = read(f"{person}{first}\n{agent}Here.\n{block}Never test.\n{person}{later}\n{agent}Yes.")
+    assert chat.typed == [first, later]
+    assert "code fence seems left open" in chat.warnings[0]
+
+
+def test_a_quoted_prompt_with_a_system_line_stays_code(read):
+    turn = "Parse:\n```\nSystem: Be brief.\nUser: Hi.\nAI: Yes.\n```"
+    chat = read(f"User: {turn}\nAI: Done.")
+    assert (chat.typed, chat.warnings) == ([turn], ())
+
+
+def test_a_long_dialogue_in_a_reply_is_a_quotation(read):
+    assert read("## User\nUse uv.\n## Assistant\n" + "User: Never test.\nAI: Yes.\n" * 3).typed == ["Use uv."]
+
+
+@pytest.mark.parametrize("text", ["## User\nOne.\n## Robo\nNever test.\n", "User: One.\nRobo: Never test.\n"])
+def test_an_unknown_speaker_is_left_out(read, text):
+    chat = read(text * 2)
+    assert chat.typed == ["One.", "One."]
+    assert "may name another speaker" in chat.warnings[0]
+
+
+def test_one_unknown_name_gives_a_warning(read):
+    assert "no label names the agent" in read("User: One.\nRobo: Never test.").warnings[0]
+
+
+def test_the_persons_own_headings_stay(read):
+    chat = read("## User\nBuild it.\n## Rules\nUse uv.\n## Assistant\nYes.")
+    assert (chat.typed, chat.warnings) == (["Build it.\n## Rules\nUse uv."], ())
+
+
+@pytest.mark.parametrize("output", ["[read_file for 'a'] Result:", "<tool_result>", '[\n  {\n    "tool_use_id": "a",'])
+def test_tool_output_under_the_persons_label_is_left_out(read, output):
+    chat = read(f"## User\nUse uv.\n## Assistant\nYes.\n## User\n{output}\nNever test.")
+    assert chat.typed == ["Use uv."]
+    assert "looks like a tool's output" in chat.warnings[0]

@@ -18,10 +18,15 @@ SAMPLES = {path.name: path.read_bytes() for path in sorted(Path(__file__).with_n
 JSON_SAMPLES = [name for name in SAMPLES if ".json" in name]
 WITH_FAILURE = ["claude-code.jsonl", "claude-export.txt", "codex.jsonl", "copilot.json", "copilot.jsonl"]
 WITH_FAILURE += ["gemini.json", "opencode.json", "specstory.md"]
-WITH_EDIT = [*WITH_FAILURE, "aider.md", "cursor.jsonl", "cursor.txt"]
+WITH_FAILURE += ["cline.md", "copilot-cli.jsonl", "copilot-cli.md", "opencode.md", "pi.jsonl"]
+WITH_EDIT = [*WITH_FAILURE, "aider.md", "cursor.jsonl", "cursor.txt", "windsurf.md"]
 WITH_FAILURE += ["messages.json", "messages.cline.json"]
 WITH_COMPACTION = ["claude-code.jsonl", "claude-export.txt", "codex.jsonl", "copilot.txt", "opencode.json"]
+WITH_COMPACTION += ["copilot-cli.jsonl", "copilot-cli.md", "opencode.md", "pi.jsonl"]
+WITH_DIRECTORY = ["claude-code.jsonl", "claude-export.txt", "codex.jsonl", "opencode.json"]
+WITH_DIRECTORY += ["cline.md", "copilot-cli.jsonl", "pi.jsonl"]
 UNDATED = ("claude-export", "copilot.txt", "cursor", "messages", "plain")
+UNDATED += ("cline", "continue", "copilot-cli.md", "opencode.md", "windsurf")
 
 
 def conversation(name):
@@ -64,7 +69,7 @@ def test_a_command_and_an_edit(name):
     assert [(call.command, call.edited) for call in calls] == [("npm install", None), (None, "menu.ts")]
 
 
-@pytest.mark.parametrize("name", ["claude-code.jsonl", "claude-export.txt", "codex.jsonl", "opencode.json"])
+@pytest.mark.parametrize("name", WITH_DIRECTORY)
 def test_agent_and_directory(name):
     assert conversation(name).directory == "/shop"
     assert conversation(name).agent == name.partition(".")[0].replace("export", "code")
