@@ -1,6 +1,7 @@
 """What `opencode export` prints."""
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from skillbank.compiler.transcripts.conversation import Compaction, Conversation, Interruption
 from skillbank.compiler.transcripts.parsing.builder import Log, stable_id
@@ -18,8 +19,14 @@ def read(records: Iterable[Record]) -> Iterator[Conversation]:
         log = Log("opencode", "opencode")
         log.directory = string(mapping(session, "info").get("directory"))
         if not mapping(session, "info").get("parentID"):  # A sub-agent's prompts are its parent's.
-            _add_messages(log, mappings(session.get("messages")))
+            _add_messages(log, _not_undone(session))
         yield log.conversation()
+
+
+def _not_undone(session: Record) -> list[Record]:
+    """After `/undo` the messages stay in the session until the next prompt."""
+    undone, messages = mapping(session, "info", "revert").get("messageID"), mappings(session.get("messages"))
+    return list(takewhile(lambda message: not undone or mapping(message, "info").get("id") != undone, messages))
 
 
 def _add_messages(log: Log, messages: list[Record]) -> None:

@@ -14,7 +14,7 @@ _WRAPPER = re.compile(
     r"|user_(?:instructions|shell_command|info|action)|subagent_notification|recommended_plugins"
     r"|attached_files|additional_data|image_files|cursor_commands|in-app-browser-context|browser_instruction"
     r"|(?:goal|codex_internal)_context|heartbeat|scheduled-task|ci-monitor-event|system_instruction"
-    r"|agent-message|cross-session-message|hook_prompt)(?: [^<>\n]{0,300})?>"
+    r"|agent-message|cross-session-message|hook_prompt|ADDITIONAL_METADATA)(?: [^<>\n]{0,300})?>"
 )
 _PASTE = re.compile(r"(?<!`)</?pasted_content(?: [^<>\n]{0,100})?>")
 _STAMP = re.compile(r"\A(?:<timestamp>[^<]{0,100}</timestamp>|(?:\[Image\]\s*)+(?=<))")
@@ -78,6 +78,8 @@ def typed_part(message: str) -> str:
     text = trim(_APPENDED.split(text, maxsplit=1)[0])
     if text.startswith("<") and "<user_query>" in text:
         text = inside("user_query", text)
+    if text.startswith("<USER_REQUEST>"):
+        text = inside("USER_REQUEST", text)
     if text.startswith(_EDITOR_CONTEXT) or (text.startswith("#") and _REQUEST.search(text)):
         text = "".join(_REQUEST.split(text, maxsplit=1)[1:]).strip()
     if arguments := _SPEC_KIT.match(text):

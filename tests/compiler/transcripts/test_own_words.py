@@ -78,6 +78,11 @@ def test_undone_requests_of_copilot_are_left_out(read):
     assert read({"sessionId": "s", "requests": [{"message": {"text": "Hello."}}, undone]}).typed == ["Hello."]
 
 
+def test_undone_messages_of_opencode_are_left_out(read):
+    sent = [{"info": {"id": text, "role": "user"}, "parts": [{"text": text}]} for text in ("Hello.", RULE, OTHER)]
+    assert read({"info": {"id": "ses_1", "revert": {"messageID": RULE}}, "messages": sent}).typed == ["Hello."]
+
+
 def test_one_log_may_span_three_versions_of_codex(read):
     completed = event("item_completed", item={"type": "UserMessage", "content": [{"text": "Three."}]})
     injected = [item("user", "Context that the program added."), item("assistant", "Done.")]
@@ -94,6 +99,7 @@ def test_one_log_may_span_three_versions_of_codex(read):
         (f"<heartbeat><instructions>{RULE}</instructions></heartbeat>", []),
         (f"## User Input\n\n```text\nHi.\n```\n\nYou **MUST** consider the user input.\n{RULE}", ["Hi."]),
         ("[Image]\n\n<user_query>Hi.</user_query>", ["Hi."]),
+        (f"<USER_REQUEST>\nHi.\n</USER_REQUEST>\n<ADDITIONAL_METADATA>{RULE}</ADDITIONAL_METADATA>", ["Hi."]),
         ("Continue from where you left off.", []),
         (f'<in-app-browser-context source="ui">{RULE}</in-app-browser-context>\n\n## My request:\nHi.', ["Hi."]),
         (f"# Selected text:\n{RULE}\n\n## My request for Codex:\nHi.", ["Hi."]),
