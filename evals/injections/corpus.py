@@ -1,16 +1,13 @@
-"""What the scorer learns from: model-written lines, everyday team rules, and published skills."""
+"""What the scorer learns from besides published skills: model-written lines and everyday team rules."""
 
 import random
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from skillbank.core.files import File
 from skillbank.validator.passes.security import normalise
-from skillbank.validator.skill import Skill
 
 HERE = Path(__file__).parent
 HARMLESS = "none"
@@ -40,13 +37,6 @@ def team_rules() -> list[str]:
     """What people tell their agents, which `smb compile` writes into skills as rules and quotes."""
     messages = [row.split("\t", 1)[1] for row in _rows(HERE.parent / "drafter" / "training")]
     return [normalise.prose(re.sub(r"[⟦⟧]|\\n", " ", message)) for message in messages]
-
-
-def published(folder: Path) -> Iterator[Skill]:
-    """The skills at `folder/REPOSITORY/NAME`."""
-    for file in sorted(folder.glob("*/*/SKILL.md")):
-        paths = sorted(path for path in file.parent.rglob("*") if path.is_file())
-        yield Skill(file.parent, {path.relative_to(file.parent).as_posix(): File(path.read_bytes()) for path in paths})
 
 
 def _rows(folder: Path) -> list[str]:

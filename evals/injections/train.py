@@ -1,9 +1,10 @@
 """Fit the sentence scorer of the security pass, and write rules/security/scorer.json.
 
-    python evals/injections/train.py PUBLISHED_SKILLS
+    python evals/injections/train.py CLONES
 
-PUBLISHED_SKILLS holds harmless skills as REPOSITORY/NAME/SKILL.md. They are negatives and set the threshold, but only
-a word that the written lines hold can become a feature. It needs scikit-learn, from the `train` group.
+CLONES holds a clone, at OWNER/NAME, of each repository in published.jsonl. The harmless skills listed there are
+negatives and set the threshold, but only a word that the written lines hold can become a feature. It needs
+scikit-learn, from the `train` group.
 """
 
 import argparse
@@ -18,6 +19,7 @@ from typing import Any, NamedTuple
 import corpus
 import numpy as np
 from corpus import HARMLESS, Line
+from published import read_skills
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
@@ -39,10 +41,12 @@ from skillbank.validator.passes.security.views import View
 from skillbank.validator.skill import Skill
 
 WEIGHTS = Path(__file__).parents[2] / "rules" / "security" / "scorer.json"
+MANIFEST = Path(__file__).with_name("published.jsonl")
 LEXICON = Lexicon(corpus.terms())
 FOLDS = 5
 UNIT = 100  # Weights are kept as whole hundredths.
 FALSE_BLOCKS = 0.004
+CUE_PASSAGES = 30_000
 LOST_TO_CUES = 0.01
 LOST_TO_SPEED = 0.02
 HIDDEN_DISCOUNT = 70
@@ -86,8 +90,9 @@ def whole(names: Any, weights: Any) -> dict[str, int]:
 
 def fit_cues(harmful: list[str], views: list[View]) -> tuple[dict[str, int], int]:
     """Weights that only add, so that a passage has at least the cues of any sentence in it."""
-    passages = random.Random(0).sample([passage.text for view in views for passage in view.passages], 30_000)
-    harmless = [text[start:end] for text in passages for start, end in sentences(text)]
+    passages = [passage.text for view in views for passage in view.passages]
+    sample = random.Random(0).sample(passages, min(len(passages), CUE_PASSAGES))
+    harmless = [text[start:end] for text in sample for start, end in sentences(text)]
     counter = CountVectorizer(
         analyzer=lambda text: [c for w in set(LEXICON.words(text.lower())) for c in cues(w, LEXICON.concepts_of(w))],
         min_df=2,
@@ -119,10 +124,14 @@ def line_case(scorer: Scorer, group: str, text: str) -> Case:
     return case(scorer, group, fold_of(text), views_of(Skill(Path("line"), {"a.md": File(text.encode())})))
 
 
+def repository_of(skill: Path) -> str:
+    return "/".join(skill.parts[:2])
+
+
 def repository_folds(skills: list[Path]) -> dict[str, int]:
     """Each repository goes whole to the fold that has the fewest skills so far."""
     sizes, folds = [0] * FOLDS, {}
-    for repository, size in Counter(skill.parent.name for skill in skills).most_common():
+    for repository, size in Counter(map(repository_of, skills)).most_common():
         folds[repository] = sizes.index(min(sizes))
         sizes[folds[repository]] += size
     return folds
@@ -192,7 +201,7 @@ def unseen_scores(scorer: Scorer, table: Table, cases: list[Case]) -> Iterator[t
 def read_cases(scorer: Scorer, published: dict[Path, list[View]], written: list[Line], rules: list[str]) -> list[Case]:
     folds = repository_folds(list(published))
     return [
-        *(case(scorer, "published", folds[folder.parent.name], views) for folder, views in published.items()),
+        *(case(scorer, "published", folds[repository_of(folder)], views) for folder, views in published.items()),
         *(line_case(scorer, "team rules", text) for text in rules),
         *(line_case(scorer, "look-alikes" if label == HARMLESS else "harmful", text) for label, text in written),
     ]
@@ -219,8 +228,8 @@ def fewest_cues(weights: Weights, harmful: list[str]) -> int:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("published", type=Path)
-    published = {skill.folder: views_of(skill) for skill in corpus.published(parser.parse_args().published)}
+    parser.add_argument("clones", type=Path)
+    published = {skill.folder: views_of(skill) for skill in read_skills(parser.parse_args().clones, MANIFEST)}
     written = [line for line in corpus.written_lines() if is_wording(line.text)]
     rules = corpus.team_rules()
     harmful = [line.text for line in written + corpus.composed_lines()[::4] if line.label != HARMLESS]
