@@ -13,6 +13,8 @@ INCOMPLETE = "it does not stand alone"
 NO_ORDER = "it may be a complaint or a description, not an order"
 QUALIFIED = "the words around it may limit or reverse it"
 NOT_TYPED = "it was pasted, or a program may have sent it"
+SEEMS_PASTED = "it reads as pasted, not as typed"
+PASSAGE = "it takes more than one sentence"
 FOR_THE_MOMENT = "it may hold only for the moment"
 FOR_THE_TASK = "it may hold only for the task at hand"
 

@@ -36,10 +36,10 @@ class Draft:
     """Those that a later lesson of the same conversation plainly withdraws."""
 
 
-def is_foreign(lesson: Lesson, dialogues: Mapping[str, Dialogue]) -> bool:
+def may_be_untyped(lesson: Lesson, dialogues: Mapping[str, Dialogue]) -> bool:
     """Whether the logs, given by their digests, vouch for none of its quotes as typed by the person."""
     turns = ((dialogues[source.transcript].request(source.turn), source.quote) for source in lesson.sources)
-    return all(turn.may_be_foreign(quote) for turn, quote in turns)
+    return all(turn.may_not_have_typed(quote) for turn, quote in turns)
 
 
 class Drafter(Protocol):

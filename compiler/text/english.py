@@ -60,7 +60,7 @@ _NOUN_PHRASE = re.compile(
 )
 
 
-STANDING_ORDER = cue(r"\b(?:always | never | from now on | going forward)\b")
+STANDING_ORDER = cue(r"\b(?:always | never(?! mind) | from now on | going forward)\b")
 PROHIBITION = cue(r"(?:(?:we|you) (?:should |must )?)?(?:do not | don't | never | avoid | not? | stop \w+ing)\b")
 """At the start of a rule."""
 NEGATION = cue(r"\b(?:never | not? | avoid | instead | rather)\b | n'ts?\b")

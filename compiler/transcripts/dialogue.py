@@ -34,7 +34,7 @@ class Turn:
     scripted: bool = False
     pasted: tuple[str, ...] = ()
 
-    def may_be_foreign(self, words: str) -> bool:
+    def may_not_have_typed(self, words: str) -> bool:
         """Whether the log says that a program may have sent these words of the turn, or that they were pasted."""
         typed = self.text
         for paste in self.pasted:

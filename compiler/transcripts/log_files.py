@@ -13,7 +13,7 @@ from skillbank.compiler.transcripts.parsing.shapes import mapping, string
 MAX_UNPACKED = 500_000_000
 
 _ZSTANDARD = b"\x28\xb5\x2f\xfd"
-_FIRST_LINE = 1_000_000
+_FRAME_HEADER, _FIRST_LINE = 18, 1_000_000
 # After an edited prompt the thread's id is followed by one for the new file.
 _ROLLOUT = re.compile(r"rollout-[\dT-]{19}-(?P<thread>[\w-]{36})(?:_(?P<own>[\w-]{36}))?\.jsonl(?:\.zst)?")
 _ROOTS = ("sessions", "archived_sessions")
@@ -32,10 +32,13 @@ def first_bytes(file: BinaryIO, size: int) -> bytes:
         return file.read(size)
     import zstandard
 
-    try:
-        return zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True, closefd=False).read(size)
-    except zstandard.ZstdError as error:
-        raise OSError(0, "its compressed data is damaged") from error
+    with suppress(zstandard.ZstdError):
+        promised = zstandard.frame_content_size(file.read(_FRAME_HEADER))
+        file.seek(0)
+        data = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True, closefd=False).read(size)
+        if len(data) >= min(size, promised):
+            return data
+    raise OSError(0, "its compressed data is damaged or cut short")
 
 
 def head(path: Path, size: int) -> bytes:

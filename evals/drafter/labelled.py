@@ -1,99 +1,102 @@
-"""Folders of real transcripts, each with its `labels.jsonl`, whose format is in docs/local-drafter.md."""
+"""Real transcripts with their model-made labels. docs/local-drafter.md has the format of the manifests."""
 
 import argparse
-import json
-import math
+import hashlib
+import sys
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
+from typing import NamedTuple
 
-from messages import Example
+from skillbank.compiler.transcripts.dialogue import Dialogue, to_dialogues
+from skillbank.compiler.transcripts.read import read_bytes
 
-from skillbank.compiler.drafters.local.scoring.signals import opening_of
-from skillbank.compiler.text import prose
-from skillbank.compiler.transcripts.dialogue import Dialogue, Turn, to_dialogues
-from skillbank.compiler.transcripts.read import read_file
-from skillbank.core.text import squash
+HERE = Path(__file__).parent
+sys.path.append(str(HERE.parent))
+from clones import Clones, read_manifest  # noqa: E402
 
-FOLDS = 4
-_SHORT_TURN = 6  # In sentences. Those of a longer turn weigh less, or a few pasted briefs would decide everything.
+BORDERLINE, PLAIN = 1, 3
+"""The lowest and the highest grade of a rule."""
+Place = tuple[str, int]
+"""A dialogue's digest and a turn's number."""
+
+
+class Span(NamedTuple):
+    place: Place
+    start: int
+    end: int
+
+
+class Rule(NamedTuple):
+    grade: int
+    quotes: list[Span]
+    keys: list[list[str]]
+
+    def is_stated_by(self, text: str, places: set[Place]) -> bool:
+        is_cited = any(quote.place in places for quote in self.quotes)
+        return is_cited and all(any(key in text.lower() for key in group) for group in self.keys)
 
 
 @dataclass(frozen=True)
 class Labelled:
     owner: str
     dialogues: list[Dialogue]
-    turns: dict[tuple[str, int], dict]
-    """The label of each turn, by its dialogue's digest and its number."""
-    rules: list[dict]
-
-    def rules_stated(self, text: str, digest: str, turn: int) -> list[int]:
-        """Which rules a lesson with this text, taken from this turn, states."""
-        number, text = self.turns.get((digest, turn), {}).get("n"), text.lower()
-        return [
-            index
-            for index, rule in enumerate(self.rules)
-            if number in rule["turns"] and all(any(key in text for key in group) for group in rule["keys"])
-        ]
+    kinds: dict[Place, str]
+    """`correction`, `failure` or `none`, for each turn that still reads as it did when it was labelled."""
+    pasted: list[Span]
+    rules: list[Rule]
 
 
-def from_command_line(description: str | None) -> list[Labelled]:
+def arguments(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER")
-    return [labelled for folder in parser.parse_args().folders for labelled in read_labelled(folder)]
+    parser.add_argument("clones", type=Path, metavar="CLONES")
+    return parser
 
 
-def read_labelled(folder: Path) -> list[Labelled]:
-    found = []
-    for row in map(json.loads, (folder / "labels.jsonl").read_bytes().splitlines()):
-        dialogues = to_dialogues([read_file(folder / row["file"])])
-        read = [(dialogue.digest, turn) for dialogue in dialogues for turn in dialogue.turns]
-        found.append(Labelled(row["repo"].split("/")[0], dialogues, _match(read, row["turns"]), row["rules"]))
+def read_set(name: str, folder: Path) -> list[Labelled]:
+    clones, rows = Clones(folder), read_manifest(HERE / f"{name}.jsonl")
+    found = [_labelled(row, data) for row in rows if (data := clones.file(row))]
+    turns = sum(len(row["turns"].split()) for row in rows)
+    print(f"{name}: {len(found)} of {len(rows)} transcripts, {sum(len(each.kinds) for each in found)} of {turns} turns")
+    if not found:
+        raise SystemExit(f"{folder} has none of the clones. `python evals/rebuild.py {folder} --missing` lists them.")
     return found
 
 
-def real_examples(data: list[Labelled]) -> list[Example]:
-    """The opening of each turn, and each sentence. A text that comes again counts once."""
-    found: dict[tuple[str, bool], Example] = {}
-    for labelled in data:
-        for dialogue in labelled.dialogues:
-            for turn in dialogue.turns:
-                for example in _examples(labelled, dialogue.digest, turn):
-                    found.setdefault((example.text, "rule" in example.targets), example)
-    return list(found.values())
-
-
-def folds(data: list[Labelled]) -> list[set[str]]:
+def folds(data: list[Labelled], count: int) -> list[set[str]]:
     """The owners, in groups with about as many turns each."""
     turns = Counter()
     for labelled in data:
-        turns[labelled.owner] += len(labelled.turns)
-    groups = [set() for _ in range(FOLDS)]
+        turns[labelled.owner] += len(labelled.kinds)
+    groups = [set() for _ in range(count)]
     for owner, _ in turns.most_common():
         min(groups, key=lambda group: sum(turns[member] for member in group)).add(owner)
     return groups
 
 
-def _examples(labelled: Labelled, digest: str, turn: Turn) -> Iterator[Example]:
-    label, sentences = labelled.turns.get((digest, turn.n)), prose.sentences(turn)
-    if not (label and sentences):
-        return
-    targets = {"failure": label["kind"] == "failure"}
-    if not targets["failure"]:  # "Still broken" may go either way.
-        targets["correction"] = label["kind"] == "correction"
-    yield Example(opening_of(sentences), targets, 1.0, labelled.owner)
-    weight = min(1.0, math.sqrt(_SHORT_TURN / len(sentences)))
-    for sentence in sentences:
-        yield Example(sentence, {"rule": bool(labelled.rules_stated(sentence, digest, turn.n))}, weight, labelled.owner)
+def _labelled(row: dict, data: bytes) -> Labelled:
+    dialogues = to_dialogues([read_bytes(data, row["path"])])
+    read = [((dialogue.digest, turn.n), turn.text) for dialogue in dialogues for turn in dialogue.turns]
+    digests = [hashlib.sha256(text.encode()).hexdigest()[:6] for _, text in read]
+    blocks = SequenceMatcher(None, row["turns"].split(), digests, autojunk=False).get_matching_blocks()
+    turns = {theirs + step + 1: read[ours + step] for theirs, ours, size in blocks for step in range(size)}
 
+    def spans(listed: list[list[int]]) -> list[Span]:
+        return [Span(turns[n][0], start, end) for n, start, end in listed if n in turns]
 
-def _match(read: list[tuple[str, Turn]], labels: list[dict]) -> dict[tuple[str, int], dict]:
-    ours = [squash(turn.text[:200])[:30] for _, turn in read]
-    theirs = [squash(label["text"][:200])[:30] for label in labels]
-    return {
-        (read[at + step][0], read[at + step][1].n): labels[label_at + step]
-        for at, label_at, size in SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
-        for step in range(size)
-    }
+    def kind(n: int) -> str:
+        return (
+            "correction" if n in row.get("corrections", ()) else "failure" if n in row.get("failures", ()) else "none"
+        )
+
+    rules = [
+        Rule(
+            rule["grade"],
+            spans(rule["quotes"]),
+            [[turns[n][1][start:end].lower() for n, start, end in group if n in turns] for group in rule["keys"]],
+        )
+        for rule in row.get("rules", ())
+    ]
+    kinds = {place: kind(n) for n, (place, _) in turns.items()}
+    return Labelled(row["repo"].split("/")[0].lower(), dialogues, kinds, spans(row.get("pasted", ())), rules)

@@ -1,15 +1,13 @@
-"""Measure the local drafter's quality and speed on labelled real transcripts. SMB_SEMANTIC=0 gives the base install.
+"""Measure the local drafter on the sealed transcripts, and its speed. SMB_SEMANTIC=0 gives the base install.
 
-python evals/drafter/measure.py FOLDER...
+python evals/drafter/measure.py CLONES
 """
 
-import statistics
-import subprocess
-import sys
 import time
 from collections import Counter
+from collections.abc import Sequence
 
-from labelled import Labelled, from_command_line
+from labelled import BORDERLINE, Labelled, arguments, read_set
 
 from skillbank.compiler.drafters.local.drafter import LocalDrafter
 from skillbank.compiler.transcripts.conversation import Conversation, Reply, Transcript, Typed
@@ -18,58 +16,46 @@ from skillbank.core.lesson import Lesson
 from skillbank.core.settings import TriggerSettings
 from skillbank.models.encoder import load_encoder
 
-SHORTLIST, LESSONS_PER_RULE = 10, 2
-FIRST_DRAFT = """
-import pathlib, sys, time
-from skillbank.compiler.transcripts.dialogue import to_dialogues
-from skillbank.compiler.transcripts.read import read_file
-from skillbank.core.settings import TriggerSettings
-dialogues, start = to_dialogues([read_file(pathlib.Path(sys.argv[1]))]), time.process_time()
-from skillbank.compiler.drafters.local.drafter import LocalDrafter
-from skillbank.models.encoder import load_encoder
-LocalDrafter(TriggerSettings(), load_encoder()).triggers(dialogues)
-print(time.process_time() - start)
-"""
+SHORTLIST, LESSONS_PER_RULE, LONGEST_LESSON = 10, 2, 240
 
 
-def credits(labelled: Labelled, lessons: list[Lesson]) -> tuple[int, int]:
-    """How many of the lessons are right, and how many required rules they state."""
+def rules_stated(labelled: Labelled, lesson: Lesson) -> list[int]:
+    places = {(source.transcript, source.turn) for source in lesson.sources}
+    is_short = len(lesson.text) <= LONGEST_LESSON
+    return [at for at, rule in enumerate(labelled.rules) if is_short and rule.is_stated_by(lesson.text, places)]
+
+
+def credits(labelled: Labelled, lessons: Sequence[Lesson]) -> tuple[int, int]:
+    """How many of the lessons are right, and how many rules they state, borderline ones aside."""
     right, stated = 0, Counter()
     for lesson in lessons:
-        rules = {i for at in lesson.sources for i in labelled.rules_stated(lesson.text, at.transcript, at.turn)}
-        right += any(stated[index] < LESSONS_PER_RULE for index in rules)
+        rules = rules_stated(labelled, lesson)
+        right += any(stated[at] < LESSONS_PER_RULE for at in rules)
         stated.update(rules)
-    return right, sum(not labelled.rules[index].get("optional") for index in stated)
+    return right, sum(labelled.rules[at].grade > BORDERLINE for at in stated)
 
 
 def tally(data: list[Labelled], drafter: LocalDrafter) -> Counter:
     n = Counter()
     for labelled in data:
         draft = drafter.draft(labelled.dialogues, {})
-        right, found = credits(labelled, list(draft.lessons))
-        _, listed = credits(labelled, [*draft.lessons, *draft.candidates][:SHORTLIST])
-        required = sum(not rule.get("optional") for rule in labelled.rules)
-        n.update(lessons=len(draft.lessons), right=right, found=found, listed=listed, required=required)
-        n.update(label["kind"] for label in labelled.turns.values())
-        for dialogue in labelled.dialogues:
-            kinds = [
-                labelled.turns.get((dialogue.digest, turn), {}).get("kind") for turn in drafter.corrections(dialogue)
-            ]
-            n.update(flagged=len(kinds) - kinds.count("failure"), agreed=kinds.count("correction"))
+        # The labels cover what the person said, and not what the agent ran.
+        sure, unsure = ([each for each in own if not each.is_observed] for own in (draft.lessons, draft.candidates))
+        (right, found), (_, listed) = credits(labelled, sure), credits(labelled, [*sure, *unsure][:SHORTLIST])
+        required = sum(rule.grade > BORDERLINE for rule in labelled.rules)
+        n.update(lessons=len(sure), right=right, found=found, listed=listed, required=required)
+        n.update(labelled.kinds.values())
+        kinds = [labelled.kinds.get((each.digest, n)) for each in labelled.dialogues for n in drafter.corrections(each)]
+        n.update(flagged=len(kinds) - kinds.count("failure"), agreed=kinds.count("correction"))
     return n
 
 
 def report(n: Counter) -> None:
-    print(f"lesson precision  {n['right'] / n['lessons']:.2f} of {n['lessons']} lessons")
-    print(f"lesson recall     {n['found'] / n['required']:.2f} of {n['required']} rules")
-    print(f"shortlist recall  {n['listed'] / n['required']:.2f}")
-    print(f"correction F1     {2 * n['agreed'] / (n['flagged'] + n['correction']):.2f}")
-
-
-def speed(data: list[Labelled]) -> None:
-    files = [labelled.dialogues[0].file for labelled in data[::6]]
-    seconds = [float(subprocess.check_output([sys.executable, "-c", FIRST_DRAFT, file])) for file in files]
-    print(f"loading and drafting in a new process: median {statistics.median(seconds):.2f} s of CPU")
+    print(
+        f"precision {n['right'] / n['lessons']:.2f} of {n['lessons']} lessons, "
+        f"recall {n['found'] / n['required']:.2f} and shortlist recall {n['listed'] / n['required']:.2f} "
+        f"of {n['required']} rules, correction F1 {2 * n['agreed'] / (n['flagged'] + n['correction']):.3f}"
+    )
 
 
 def growth(drafter: LocalDrafter) -> None:
@@ -79,15 +65,15 @@ def growth(drafter: LocalDrafter) -> None:
         events = tuple(event for text in texts for event in (Typed(text), Reply("Done.")))
         dialogues, start = to_dialogues([Transcript("", (Conversation("plain", events),))]), time.process_time()
         drafter.triggers(dialogues)
-        print(f"{turns} turns: {time.process_time() - start:.2f} s of CPU")
+        print(f"{turns} invented turns: {time.process_time() - start:.2f} s of CPU")
 
 
 def main() -> None:
-    data = from_command_line(__doc__)
-    drafter = LocalDrafter(TriggerSettings(), load_encoder())
+    data = read_set("sealed", arguments(__doc__).parse_args().clones)
+    drafter, start = LocalDrafter(TriggerSettings(), load_encoder()), time.process_time()
     print(drafter.name)
     report(tally(data, drafter))
-    speed(data)
+    print(f"{(time.process_time() - start) / len(data):.2f} s of CPU a transcript")
     growth(drafter)
 
 

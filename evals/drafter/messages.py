@@ -12,10 +12,11 @@ from skillbank.compiler.text import prose
 
 TRAINING = Path(__file__).with_name("training")
 WEIGHTS = Path(__file__).parents[2] / "compiler/drafters/local/scoring/weights"
-HEADS = ("rule", "correction", "failure")
 _MARKED = re.compile("⟦(.*?)⟧", re.DOTALL)
 _PER_FRAME = 20
-_PLAIN_WEIGHT = 3.0  # The plain-* files are the closest to how people type.
+_WEIGHTS = {"plain": 3.0, "as-typed": 1.5, "": 1.0}  # By how a file's name starts: those two are how people type.
+# Nearly half of the invented messages are rules. With few real turns against them, a language would pass for a rule.
+_FOREIGN_RULE_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -42,28 +43,33 @@ class Example:
     """Of the repository, for a real text."""
 
 
-def read_messages(*drills: str) -> list[Message]:
-    """The written messages, and those composed from parts.toml and from the other such files that are named."""
+def read_messages() -> list[Message]:
+    """The written messages, and those composed from frames and parts."""
     written = [
-        _message(file.stem, line)
-        for file in sorted(TRAINING.glob("*.tsv"))
+        _message(file.relative_to(TRAINING).as_posix().removesuffix(".tsv"), line)
+        for file in sorted(TRAINING.rglob("*.tsv"))
         for line in file.read_text(encoding="utf-8").splitlines()
     ]
-    composed = [_message("parts", line) for line in dict.fromkeys(_composed("parts.toml", *drills))]
+    composed = [_message("parts", line) for line in dict.fromkeys(_composed("parts.toml", "drills.toml"))]
     return [message for message in written + composed if message.sentences]
 
 
 def examples(messages: list[Message]) -> list[Example]:
-    """Each message whole, and each sentence of those that have several."""
+    """Each message whole, and each of its sentences."""
     found = []
     for message in messages:
-        weight = _PLAIN_WEIGHT if message.source.startswith("plain") else 1.0
-        targets = {"rule": any(message.rules), "correction": message.kind == "c", "failure": message.kind == "f"}
-        found.append(Example(" ".join(message.sentences), targets | {"foreign": message.foreign}, weight))
-        if len(message.sentences) > 1:
-            pairs = zip(message.sentences, message.rules, strict=True)
-            found += [Example(sentence, {"rule": rule}, weight) for sentence, rule in pairs]
-    return list({example.text: example for example in found}.values())
+        weight = next(weight for start, weight in _WEIGHTS.items() if message.source.startswith(start))
+        targets = {"correction": message.kind == "c", "failure": message.kind == "f", "foreign": message.foreign}
+        found.append(Example(" ".join(message.sentences), targets, weight))
+        pairs = zip(message.sentences, message.rules, strict=True)
+        of_rule = weight * (_FOREIGN_RULE_SHARE if message.foreign else 1)
+        found += [Example(sentence, {"rule": rule}, of_rule if rule else weight) for sentence, rule in pairs]
+    return distinct(found)
+
+
+def distinct(data: list[Example]) -> list[Example]:
+    """A text that comes again counts once."""
+    return list({(example.text, *example.targets): example for example in reversed(data)}.values())
 
 
 def save_weights(name: str, weights: dict) -> None:

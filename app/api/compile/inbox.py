@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from skillbank.api.compile.drafting import analyse_for
 from skillbank.api.compile.history import current_conversation, logs
@@ -15,6 +16,7 @@ from skillbank.compiler.drafters.model.drafter import AnswerDrafter
 from skillbank.compiler.transcripts.current import answered, newest_first
 from skillbank.compiler.transcripts.dialogue import Dialogue, to_dialogues
 from skillbank.compiler.transcripts.discover import LogFile
+from skillbank.compiler.transcripts.log_files import identity
 from skillbank.compiler.transcripts.read import read_bytes
 from skillbank.core.change import Change
 from skillbank.core.errors import InputError
@@ -99,13 +101,13 @@ def source_of(entry: HandedIn) -> str:
 
 
 def noted_logs(store: Store, entries: Sequence[Noted]) -> dict[Noted, LogFile | None]:
-    """The file of each, or None if it is not there."""
-    found = logs(store.repository) if any(entry.session for entry in entries) else {}
+    """The file of each as it is now, or None if it is not there."""
+    found = {identity(log.path): log for log in logs(store.repository)} if entries else {}
 
     def log_of(entry: Noted) -> LogFile | None:
         if entry.path:
-            return LogFile.at(entry.path)
-        return next((log for log in found if entry.session and log.path.stem.endswith(entry.session)), None)
+            return found.get(identity(Path(entry.path))) or LogFile.at(entry.path)
+        return next((log for name, log in found.items() if Path(name).stem.endswith(entry.session or "/")), None)
 
     return {entry: log_of(entry) for entry in entries}
 

@@ -73,7 +73,8 @@ def checkpoint(folder: Path, dialogue: "Dialogue") -> Json | None:
 def checkpoint_compacted(store: "Store", conversations: Sequence["AnalysedConversation"]) -> bool:
     """Checkpoint the newest conversation in which compaction fired, so that its state outlives the context window."""
     fired = [each.dialogue for each in conversations if any(trigger.kind == "compaction" for trigger in each.triggers)]
-    return bool(fired and not store.top and checkpoint(store.root, fired[-1]))
+    has_words = bool(fired and fired[-1].conversation.events)  # What was mined keeps none.
+    return has_words and not store.top and bool(checkpoint(store.root, fired[-1]))
 
 
 def list_checkpoints(folder: Path) -> list[Json]:

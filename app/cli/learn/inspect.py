@@ -26,6 +26,7 @@ def inspect(files: tuple[str, ...], as_json: bool, drafting: DrafterFlags) -> No
     from skillbank.api.compile.inputs import read_inputs
     from skillbank.api.shapes import inspection_json
     from skillbank.cli.learn.drafter_choice import choose_drafter
+    from skillbank.cli.learn.results import suggest_agent
     from skillbank.cli.main import CANNOT_DO_THE_JOB, report_error
 
     drafter, inputs = choose_drafter(drafting), read_inputs(files)
@@ -42,6 +43,8 @@ def inspect(files: tuple[str, ...], as_json: bool, drafting: DrafterFlags) -> No
         else:
             click.echo("\n" * bool(index), nl=False)
             _show(analysed, analysis)
+    if not as_json:
+        suggest_agent(analysis)
     if inputs.errors:
         raise SystemExit(CANNOT_DO_THE_JOB)
 

@@ -18,6 +18,8 @@ from skillbank.cli.terminal.screen import Screen, note, say_json, warn
 from skillbank.core.errors import SmbError
 from skillbank.core.text import plural
 
+_CORRECTIONS_A_LESSON = 3  # A model drafter finds about one rule in so many.
+
 
 def show_analysis(screen: Screen, analysis: Analysis) -> None:
     for analysed in analysis.conversations:
@@ -44,6 +46,17 @@ def show_result(approval: Approval, result: Result) -> None:
         note(f"The gate blocked {', '.join(blocked)}. On a terminal you can edit the draft or leave a lesson out.")
     if analysis.due and not approval.asks and (unsure := len(analysis.draft.candidates)):
         note(f"{plural(unsure, 'less certain candidate')} left out: run this on a terminal to tick any.")
+    suggest_agent(analysis)
+
+
+def suggest_agent(analysis: Analysis) -> None:
+    corrections = sum(len(analysed.corrections) for analysed in analysis.conversations)
+    is_little = corrections >= _CORRECTIONS_A_LESSON * (len(analysis.draft.lessons) + 1)
+    if is_little and analysis.drafter.startswith("local"):
+        note(
+            f"hint: The local drafter is sure of little in {corrections} corrections. "
+            "Your agent finds more: have it answer `smb prompt`, and pass its reply with --answer."
+        )
 
 
 def finish(approval: Approval, results: Sequence[Result], others: Sequence[Outcome] = (), **fields: object) -> None:

@@ -50,6 +50,7 @@ _FAULT = cue(r"""
     | still | again | fail\w* | crash\w* | broken | breaks | hangs | stuck | wrong | bugs? | errors? | instead of
     | ignor\w+ | missing | supposed | was | were | used to | too \w+)\b
     | ^(?:the|it|my)\b[^,;]* (?:is|are) (?:always|not)\b""")
+_LABELLED = cue(r"(?:[\w-]+ ){0,3}[\w-]+:\s")  # A field and its value, as in a log or a form.
 _CONSEQUENCE = cue(r"\s(?:so|because|which|and then|and now|while|whereas)\s")
 
 # How a sentence opens that is sarcasm, or an example of what not to say.
@@ -93,6 +94,8 @@ def reads_as_rule(rule: str, sentence: str) -> bool:
         return True
     if _ABOUT_PEOPLE.search(rule):
         return not rule.lower().startswith("you") and " so " in rule and has_order(rule)
+    if _LABELLED.match(rule):
+        return has_order(rule)
     # A description that goes on to a cause or a consequence may well be a grievance.
     return has_order(rule) or not (_FAULT.search(rule) or _CONSEQUENCE.search(rule))
 

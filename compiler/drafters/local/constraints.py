@@ -20,7 +20,7 @@ _LONGEST_REQUEST = 600  # In characters. Briefs and pastes share phrases without
 def mentions_in(sentences: Iterable[ScoredSentence]) -> Iterator[Mention]:
     for sentence in sentences:
         for each in constraints_in(sentence.text) if len(sentence.turn.text) <= _LONGEST_REQUEST else ():
-            is_own = not sentence.turn.may_be_foreign(sentence.text)
+            is_own = not sentence.turn.may_not_have_typed(sentence.text)
             if is_own and terms(each.matter) and not _is_another_rule(sentence, each):
                 yield Mention(
                     matter=" ".join(["not" if each.forbids else "do", *sorted(terms(each.matter))]),

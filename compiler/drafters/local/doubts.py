@@ -9,7 +9,8 @@ from skillbank.compiler.drafters.local.pronouns import dangles
 from skillbank.compiler.text.english import cue, is_english
 from skillbank.core.lesson import INCOMPLETE, NO_ORDER, QUALIFIED
 
-_LONGEST_RULE = 28  # In words. Beyond that it is several thoughts, or a story.
+# Beyond these it is several thoughts, or a story. Bytes measure the scripts that have no spaces.
+_MOST_WORDS, _MOST_BYTES = 28, 180
 _FRAGMENT = cue(r"""
     (?:else | whether | than | not | only (?:in|for|on) | just (?:for|kidding))\b(?!.*, (?:always|never))
     | (?:with|without|using)(?: [^\s,]+){1,3}$""")
@@ -25,7 +26,7 @@ def doubt_about(rule: str, sentence: str, before: Sequence[str] = (), after: Seq
     """`rule` is the trimmed `sentence`, which stands between the others. Code is set aside in all of them."""
     if _QUESTION.search(rule):
         return NO_ORDER
-    if rule.endswith(("…", ":", "：")) or len(rule.split()) > _LONGEST_RULE or _HEADING.fullmatch(rule):
+    if rule.endswith(("…", ":", "：")) or _is_long(rule) or _HEADING.fullmatch(rule):
         return INCOMPLETE
     if not is_english(rule):
         return None
@@ -37,3 +38,9 @@ def doubt_about(rule: str, sentence: str, before: Sequence[str] = (), after: Seq
     if is_qualified(rule, adjacent):
         return QUALIFIED
     return one_off_doubt(rule, sentence, [*before, *after])
+
+
+def _is_long(rule: str) -> bool:
+    return len(rule.split()) > _MOST_WORDS or (
+        not is_english(rule) and len(rule.encode(errors="replace")) > _MOST_BYTES
+    )

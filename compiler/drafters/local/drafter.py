@@ -8,8 +8,9 @@ from typing import NamedTuple
 from skillbank.compiler.analysis import Trigger
 from skillbank.compiler.commands.rounds import Round, rounds_of
 from skillbank.compiler.commands.trust import is_approval
-from skillbank.compiler.drafters.base import LIKELY, Draft, is_foreign
+from skillbank.compiler.drafters.base import LIKELY, Draft, may_be_untyped
 from skillbank.compiler.drafters.local.constraints import mentions_in
+from skillbank.compiler.drafters.local.passages import with_neighbours
 from skillbank.compiler.drafters.local.procedures.find import find_procedures
 from skillbank.compiler.drafters.local.reach import with_reach
 from skillbank.compiler.drafters.local.repeats import Repeats, ScoredSentence, gather
@@ -25,6 +26,7 @@ from skillbank.core.settings import TriggerSettings
 from skillbank.models.encoder import Encoder
 
 _CANDIDATES = 10  # For each conversation: as many as a person will read.
+_NOT_TYPED_SHARE = 0.9 * LIKELY  # Of its confidence, so that a script which runs every hour does not head the list.
 
 
 class _Drafted(NamedTuple):
@@ -84,7 +86,8 @@ class LocalDrafter:
             for each in self._scorer.score(dialogue):
                 for sentence, confidence in () if each.turn.copy else each.sentences.items():
                     if sentence not in steps.get((dialogue.digest, each.turn.n), "") and not is_approval(sentence):
-                        yield ScoredSentence(sentence, each.turn, dialogue, confidence, each.corrects)
+                        is_pasted = sentence in each.pasted
+                        yield ScoredSentence(sentence, each.turn, dialogue, confidence, each.corrects, is_pasted)
 
     def _with_constraints(self, rules: Sequence[Lesson], constraints: Sequence[Lesson]) -> list[Lesson]:
         """A constraint joins a sure rule in its words, and takes the place of candidates cut from its requests."""
@@ -99,32 +102,51 @@ class LocalDrafter:
         return [*kept, *found.values()]
 
     def _select(self, found: Sequence[Lesson], dialogues: Sequence[Dialogue]) -> Draft:
-        retractions = {dialogue.digest: Retractions(dialogue) for dialogue in dialogues}
-        lessons, candidates, dropped = [], [], []
-        listed: Counter[str] = Counter()
         by_digest = {dialogue.digest: dialogue for dialogue in dialogues}
-        found = [_as_foreign(lesson) if is_foreign(lesson, by_digest) else lesson for lesson in found]
-        for lesson in sorted(map(with_reach, found), key=lambda lesson: -lesson.confidence):
-            origins = {source.transcript for source in lesson.sources}
-            if turn := retractions[lesson.sources[-1].transcript].turn_against(lesson):
+        retractions = {digest: Retractions(dialogue) for digest, dialogue in by_digest.items()}
+        lessons: list[Lesson] = []
+        unsure: list[Lesson] = []
+        dropped: list[str] = []
+        for lesson in found:
+            if may_be_untyped(lesson, by_digest):
+                lesson = replace(lesson, doubt=NOT_TYPED, confidence=_NOT_TYPED_SHARE * lesson.confidence)
+            elif turn := retractions[lesson.sources[-1].transcript].turn_against(lesson):
                 doubt = f"turn {turn} seems to take it back"
                 dropped += [f'"{lesson.text}": {doubt}, so it is only a candidate'] * self._is_sure(lesson)
                 lesson = replace(lesson, doubt=doubt)
-            if self._is_sure(lesson):
-                lessons.append(replace(lesson, confidence=round(lesson.confidence, 3)))
-            elif lesson.is_observed or any(listed[digest] < _CANDIDATES for digest in origins):
-                most = 0.8 * self._settings.lesson_confidence if lesson.doubt else 1
-                candidates.append(replace(lesson, confidence=round(min(lesson.confidence, most), 3)))
-                listed.update(() if lesson.is_observed else origins)
-        order = {dialogue.digest: position for position, dialogue in enumerate(dialogues)}
-        lessons.sort(key=lambda lesson: (order[lesson.sources[0].transcript], lesson.sources[0].turn))
-        candidates.sort(key=lambda lesson: -lesson.confidence)
-        return Draft(tuple(lessons), tuple(candidates), dropped=tuple(dropped))
+            (lessons if self._is_sure(lesson) else unsure).append(lesson)
+        order = {digest: position for position, digest in enumerate(by_digest)}
+        lessons.sort(key=lambda each: (order[each.sources[0].transcript], each.sources[0].turn, -each.confidence))
+        candidates = sorted(map(self._finished, self._listed(unsure, lessons, by_digest)), key=lambda c: -c.confidence)
+        return Draft(tuple(map(self._finished, lessons)), tuple(candidates), dropped=tuple(dropped))
+
+    def _listed(
+        self, unsure: Sequence[Lesson], sure: Sequence[Lesson], dialogues: Mapping[str, Dialogue]
+    ) -> Iterator[Lesson]:
+        """The best few of each conversation, each with the rest of its passage."""
+        listed: Counter[str] = Counter()
+        quotes: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
+        for source in (source for lesson in sure for source in lesson.sources):
+            quotes[source.transcript, source.turn].append(source.quote)
+        for lesson in sorted(unsure, key=lambda lesson: -lesson.confidence):
+            first, origins = lesson.sources[0], {source.transcript for source in lesson.sources}
+            if lesson.is_observed:
+                yield lesson
+                continue
+            if all(listed[digest] >= _CANDIDATES for digest in origins):
+                continue
+            if lesson.is_one_line and len(lesson.sources) == 1:
+                taken, dialogue = quotes[first.transcript, first.turn], dialogues[first.transcript]
+                if any(first.quote in quote for quote in taken):
+                    continue
+                lesson = with_neighbours(lesson, self._scorer.score(dialogue)[first.turn - 1], dialogue, taken)
+                taken.append(lesson.sources[0].quote)
+            listed.update(origins)
+            yield lesson
+
+    def _finished(self, lesson: Lesson) -> Lesson:
+        most = 0.8 * self._settings.lesson_confidence if lesson.doubt else 1
+        return replace(with_reach(lesson), confidence=round(min(lesson.confidence, most), 3))
 
     def _is_sure(self, lesson: Lesson) -> bool:
         return lesson.confidence >= self._settings.lesson_confidence and not lesson.doubt
-
-
-def _as_foreign(lesson: Lesson) -> Lesson:
-    """Below `LIKELY`, so that a script which runs every hour does not head the list."""
-    return replace(lesson, doubt=NOT_TYPED, confidence=0.9 * LIKELY * lesson.confidence)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from skillbank.compiler.drafters.local.complaints import HABIT, HENCEFORTH, NORM, has_order, takes_object
-from skillbank.compiler.text.english import NEGATION, PROHIBITION, STANDING_ORDER, cue
+from skillbank.compiler.text.english import NEGATION, STANDING_ORDER, cue
 from skillbank.core.lesson import FOR_THE_MOMENT, FOR_THE_TASK
 from skillbank.core.words import terms
 
@@ -33,12 +33,9 @@ _REQUEST = cue(r"""
     | continue | proceed | explain | summari[sz]e | look | investigate | analy[sz]e | review | debug | implement
     | refactor | rename | fix | bump | port | draft | plan)\b""")
 _MANNER = cue(r"(?:use | keep | follow | prefer | avoid | leave | put | ask)\b")
-# What may stand beside a bare prohibition without being a task: a reproach, or a word such as "no".
-_REPROACH = cue(r"\W*(?:(?:no|ugh|again|and|but)\W+)*(?:you|why|that|this|it|they|we)\b | \W*\w+(?: \w+)?\W*$")
 _ROUTINE = cue(r"\b(?:when(?:ever)?|every|before|after|instead|not)\b")
 # These tie an order to the work in hand even beside a "never".
 _FOR_THIS_PURPOSE = cue(r"\bi (?:just|only) (?:want|need)\b | ^(?!never).*\b(?:until|till)\b")
-_LIMIT = cue(r"\b(?:not?|without|leave|stay|skip|avoid|ignore)\b | n't\b | ^(?:\w+\s)?only\b")
 # "Fix the header and never use inline styles", or "always ask first, now add the button".
 _BESIDE_A_TASK = cue(r"""
     ^(?:fix|make|add|remove|change|revert|undo|delete|rename|create|implement|move) (?:the|an?|this|that|it)\b
@@ -80,16 +77,9 @@ def one_off_doubt(rule: str, sentence: str, others: Sequence[str]) -> str | None
     is_fact = not (has_order(rule) or NORM.search(rule))
     if is_fact or HABIT.match(rule) or (_STANDING.search(opening) and not _FOR_THIS_PURPOSE.search(rule)):
         return None
-    if _CIRCUMSTANCE.search(rule) or any(map(_OF_THE_MOMENT.search, others)):
-        return FOR_THE_MOMENT
-    tasks = (other for other in others if _is_request(other) or not (_REPROACH.match(other) or _is_rule(other)))
-    return FOR_THE_TASK if _LIMIT.search(rule) and (is_request or any(tasks)) else None
+    return FOR_THE_MOMENT if _CIRCUMSTANCE.search(rule) or any(map(_OF_THE_MOMENT.search, others)) else None
 
 
 def _is_request(sentence: str) -> bool:
     core = _COURTESY.sub("", sentence, count=1)
     return bool(_REQUEST.match(core)) or (takes_object(core) and not _MANNER.match(core))
-
-
-def _is_rule(sentence: str) -> bool:
-    return bool(_STANDING.search(sentence) or PROHIBITION.match(sentence) or _MANNER.match(sentence))

@@ -13,14 +13,14 @@ from skillbank.compiler.drafters.base import LIKELY
 from skillbank.compiler.drafters.local.sentence_lessons import to_lesson
 from skillbank.compiler.text.english import STANDING_ORDER
 from skillbank.compiler.transcripts.dialogue import Dialogue, Turn
-from skillbank.core.lesson import Lesson
+from skillbank.core.lesson import SEEMS_PASTED, Lesson
 from skillbank.core.rule_key import rule_key
 
 REPEATED = 0.75
 """The confidence of what was said often enough."""
 _LEAST_FOR_ORDER, _PLAIN_ORDER = 0.15, 0.5
-_LEAST_CONFIDENCE = 0.035
-_LEAST_WHERE_NONE_IS_LIKELY = 0.01
+_LEAST_CONFIDENCE = 0.02
+_LEAST_WHERE_NONE_IS_LIKELY = 0.006
 _MOST_UNLIKELY = 14  # For each dialogue: enough to fill its list of candidates.
 
 
@@ -33,10 +33,13 @@ class ScoredSentence:
     dialogue: Dialogue
     confidence: float
     corrects: bool
+    seems_pasted: bool
 
     @cached_property
     def lesson(self) -> Lesson | None:
         lesson = to_lesson(self.text, self.turn, self.dialogue, self.confidence)
+        if lesson and self.seems_pasted:
+            return replace(lesson, doubt=SEEMS_PASTED)
         # The scores underrate some plain "always" and "never" orders, mostly those in unusual words.
         if lesson and not lesson.doubt and self.confidence >= _LEAST_FOR_ORDER and STANDING_ORDER.match(lesson.text):
             return replace(lesson, confidence=max(self.confidence, _PLAIN_ORDER))

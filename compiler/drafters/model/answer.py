@@ -8,7 +8,7 @@ from typing import Any
 
 from skillbank.compiler.commands.risk import risk_of
 from skillbank.compiler.description import fit_description
-from skillbank.compiler.drafters.base import Draft, Routing, is_foreign
+from skillbank.compiler.drafters.base import Draft, Routing, may_be_untyped
 from skillbank.compiler.drafters.model.grounding import Origins, drops_negation, find_quote
 from skillbank.compiler.drafters.model.outputs import Outputs
 from skillbank.compiler.drafters.model.procedures import as_observed, checked_step, risk_in
@@ -126,7 +126,7 @@ class _Checker:
         if None in globs:
             self.notes.append(f'"{shorten(lesson.text, 100)}": {_FOREIGN_PATH}, so it is only a candidate')
             lesson = replace(lesson, doubt=_FOREIGN_PATH)
-        if not lesson.doubt and is_foreign(lesson, {each.digest: each for each in self._dialogues}):
+        if not lesson.doubt and may_be_untyped(lesson, {each.digest: each for each in self._dialogues}):
             self.notes.append(f'"{shorten(lesson.text, 100)}": {NOT_TYPED}, so it is only a candidate')
             lesson = replace(lesson, doubt=NOT_TYPED)
         return replace(lesson, confidence=_UNSURE) if lesson.doubt else lesson

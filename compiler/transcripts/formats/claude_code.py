@@ -7,7 +7,7 @@ from skillbank.compiler.transcripts.conversation import Compaction, Conversation
 from skillbank.compiler.transcripts.parsing.builder import Log, stable_id
 from skillbank.compiler.transcripts.parsing.content import add_assistant, add_user
 from skillbank.compiler.transcripts.parsing.injected import typed_part
-from skillbank.compiler.transcripts.parsing.shapes import Record, mapping, moment, string, text_of, texts
+from skillbank.compiler.transcripts.parsing.shapes import Record, blocks, mapping, moment, string, text_of, texts
 
 _OWN_TYPES = ("queue-operation", "file-history-snapshot", "attachment")
 
@@ -36,17 +36,20 @@ class _Session:
         self.delivered: set[str] = set()
         self.sent: set[str] = set()
         self.follows: dict[str, str] = {}
-        """For each record that is no message, such as a hook's, the last message before it."""
+        """For each record that is no message, such as a hook's or a built-in command's, the last message before it."""
         self.prompts: dict[str, int] = {}
         """Where the events of each prompt start, by the message that it follows."""
 
     def add(self, record: Record, uuid: str) -> None:
         parent = string(record.get("parentUuid"))
         parent = self.follows.get(parent, parent)
-        if record.get("type") not in ("user", "assistant"):
-            self.follows[uuid] = parent if uuid else ""
-        elif parent and _is_prompt(record):
+        is_prompt = _is_prompt(record)
+        if is_prompt and parent:
             self._start_branch(parent)
+        elif uuid and not (is_prompt or record.get("type") == "assistant" or _is_result(record)):
+            self.follows[uuid] = parent
+        if is_prompt:
+            self.log.scripted = _is_scripted(record)
         self.log.directory = self.log.directory or string(record.get("cwd"))
         match record.get("type"):
             case "assistant":
@@ -78,8 +81,6 @@ class _Session:
         if record.get("isCompactSummary"):
             self.log.mark(Compaction())
         elif _from_person(record) and not (self.delivered and text_of(content) in self.delivered):
-            if _is_prompt(record):
-                self.log.scripted = _is_scripted(record)
             add_user(self.log, content, moment(record.get("timestamp")), uuid)
 
     def _follow_queue(self, record: Record) -> None:
@@ -117,6 +118,10 @@ def _is_prompt(record: Record) -> bool:
     if record.get("type") != "user" or record.get("isCompactSummary") or not _from_person(record):
         return False
     return any(map(typed_part, texts(mapping(record, "message").get("content"))))
+
+
+def _is_result(record: Record) -> bool:
+    return any(block.get("type") == "tool_result" for block in blocks(mapping(record, "message").get("content")))
 
 
 def _is_scripted(record: Record) -> bool:

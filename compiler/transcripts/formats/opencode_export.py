@@ -16,7 +16,7 @@ _TOOL = re.compile(r"^(?:\*\*Tool: ([\w.-]++)\*\*|```\nTool: ([\w.-]++))$", re.M
 _INPUT = re.compile(r"\s*+\*\*Input:\*\*\n```json\n(.*?)(?:\n```|\Z)", re.S)
 _OUTPUT = re.compile(r"\s*+\*\*(Output|Error):\*\*\n```\n")
 _NOTICE = "▣ DCP"  # From the context-pruning plugin. The export drops the flag that marks it as not typed.
-_OUTPUT_START = "**Output:**\n```\n"
+_OUTPUT_START = re.compile(r"\*\*(?:Output|Error):\*\*\n```\n")
 
 
 def recognises(text: str) -> bool:
@@ -38,7 +38,7 @@ def read(text: str) -> Iterator[Conversation]:
             log.mark(Compaction())
         else:
             _add_agent(log, body)
-            in_output = _OUTPUT_START in body and "```" not in body.rpartition(_OUTPUT_START)[2]
+            in_output = any("```" not in output for output in _OUTPUT_START.split(body)[1:][-1:])
     yield log.conversation()
 
 

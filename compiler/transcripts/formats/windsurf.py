@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from skillbank.compiler.transcripts.conversation import Conversation, Interruption
 from skillbank.compiler.transcripts.parsing.builder import Log
-from skillbank.compiler.transcripts.parsing.labels import code_spans, open_fence_warning, outside, sections
+from skillbank.compiler.transcripts.parsing.labels import code_spans, open_fence_warning, opens, outside, sections
 
-_TITLE = re.compile(r"\s*+# (?:Cascade )?Chat Conversation *$", re.M)
+_TITLE = re.compile(r"^# (?:Cascade )?Chat Conversation *$", re.M)
 _ROLE = re.compile(r"^### (User Input|Planner Response) *$", re.M)
 # The agent's steps have no heading: they follow the person's words as paragraphs in italics.
 _STEP = re.compile(
@@ -22,7 +22,7 @@ _CONTEXT = re.compile(r"\[Snippet identifier=.*?(?:\[/Snippet\]|\Z)|@\[TerminalN
 
 def recognises(text: str) -> bool:
     is_dialogue = bool(_ROLE.match(text.lstrip())) and "\n### Planner Response\n" in text
-    return is_dialogue or bool(_TITLE.match(text) and _ROLE.search(text))
+    return is_dialogue or (opens(_TITLE.search(text, 0, 2000), text) and bool(_ROLE.search(text)))
 
 
 def read(text: str) -> Iterator[Conversation]:

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from skillbank.core.fences import FencedBlock, fenced_blocks
 
 _SPOKEN = re.compile(r"^(?:```|~~~|\W{0,8}(?:user|human|me|you)\W{0,3}(?::|$))", re.I | re.M)
+# As in "exit(1)```". Its last character gives way to a line feed, so that no offset moves.
+_GLUED_FENCE = re.compile(r"^([^`\n]*)[^`\s>](?=```$)", re.M)
 _BARE_FENCE = re.compile(r"[ \t>]*+[`~]++[ \t]*+$", re.M)
 
 
@@ -78,7 +80,7 @@ def code_spans(
 def _chains(labels: Sequence[int], text: str) -> Iterator[list[FencedBlock]]:
     """Blocks with no label between them, each opened by a fence that could as well be a closing one."""
     chain: list[FencedBlock] = []
-    for block in fenced_blocks(text):
+    for block in fenced_blocks(_GLUED_FENCE.sub("\\1\n", text)):
         if chain:
             last = chain[-1]
             is_whole = last.is_closed and last.last_opening == last.start

@@ -7,8 +7,9 @@ from skillbank.compiler.drafters.local.drafter import LocalDrafter
 from skillbank.compiler.pipeline import analyse
 from skillbank.compiler.transcripts.conversation import Compaction, Conversation, Reply, Transcript, Typed
 from skillbank.compiler.transcripts.dialogue import to_dialogues
+from skillbank.core.lesson import PASSAGE, SEEMS_PASTED
 from skillbank.core.settings import TriggerSettings
-from support import SMB
+from support import SMB, smb
 
 TASK = "Add a settings page."
 PNPM = ["Use pnpm, not npm.", "You ran npm again. Use pnpm, not npm.", "no, we use pnpm, not npm"]
@@ -281,6 +282,41 @@ def test_a_rule_is_found_after_a_huge_paste():
     log = "2026-01-02 10:00:01 worker must never block the loop\n" * 20_000
     (lesson,) = draft([TASK, f"{log}\nNever edit files in vendor/."]).lessons
     assert "vendor" in lesson.text
+
+
+def test_a_rule_that_spans_two_sentences_is_one_candidate():
+    typed = "I don't want the charts to be images. They should be drawn in the browser."
+    drafted = draft([TASK, f"{typed}\nThe legend is cut off."], lesson_confidence=0.99)
+    offered = [each for each in drafted.candidates if "charts" in each.text or "drawn" in each.text]
+    assert [(each.text, each.sources[0].quote, each.doubt) for each in offered] == [(typed, typed, PASSAGE)]
+
+
+def test_a_pasted_document_gives_candidates_and_a_short_typed_list_gives_lessons():
+    rules = "- Never commit to main.\n- Always run the tests before pushing.\n"
+    document = "".join(
+        f"The {part} component is responsible for validating, transforming and persisting incoming records.\n"
+        f"Refer to the {part} documentation for additional configuration options and detailed examples.\n"
+        for part in ("ingestion", "storage", "query", "export")
+    )
+    assert len(draft([TASK, rules]).lessons) == 2
+    pasted = draft([TASK, f"{document}\n{rules}\n{document}"])
+    assert pasted.lessons == ()
+    assert ("Never commit to main.", SEEMS_PASTED) in [(each.text, each.doubt) for each in pasted.candidates]
+
+
+@pytest.mark.parametrize(
+    "text", ["Default branch: main, always protected.", "Never mind、次へ進んで", "No worries, go on"]
+)
+def test_a_field_of_a_log_or_a_pleasantry_is_not_sure(text):
+    assert draft([TASK, text]).lessons == ()
+
+
+@pytest.mark.parametrize(("times", "is_hinted"), [(1, False), (4, True)])
+def test_many_corrections_that_teach_little_bring_a_hint(repo, times, is_hinted):
+    turns = [TASK, *(f"No, that's not what I asked for. Undo step {n}." for n in range(times))]
+    chat = repo.write("../chat.txt", "".join(f"User: {turn}\nAssistant: Sorry, you're right.\n" for turn in turns))
+    for command in (["inspect"], ["compile", "--yes"]):
+        assert ("smb prompt" in smb(*command, chat).stderr) is is_hinted
 
 
 def test_candidates_are_few_and_best_first():

@@ -54,7 +54,8 @@ def test_a_rewound_prompt_goes_with_all_that_followed_it(read):
         message("user", "u2", "s1", RULE),
         message("assistant", "a2", "u2", "Switched."),
         message("user", "u3", "a2", OTHER),
-        message("user", "u4", "a1", "Add a test."),
+        message("user", "c1", "a1", "<command-name>/model</command-name>"),
+        message("user", "u4", "c1", "Add a test."),
     )
     assert (found.typed, found.kinds) == (["Add a helper.", "Add a test."], ["Typed", "Reply", "Typed"])
 
@@ -177,6 +178,29 @@ def test_an_edited_prompt_continues_the_conversation_in_a_new_file(repo, home, i
     assert OTHER not in offered
 
 
+def test_a_noted_log_is_followed_into_its_new_file(repo, home):
+    start = meta(cwd=str(repo.root))
+    first = rollout(home, THREAD, start, *turn(OTHER))
+    note = {"hook_event_name": "SessionEnd", "transcript_path": str(first), "cwd": str(repo.root)}
+    smb("hook", stdin=json.dumps(note))
+    base = {"thread_id": THREAD, "end_byte_offset": len(json.dumps(start)) + 1}
+    compress(rollout(home, f"{THREAD}_{EDITED}", meta(cwd=str(repo.root), history_base=base), *turn(RULE), day=1))
+    offered = smb("review", "--dry-run").stdout
+    assert RULE in offered
+    assert OTHER not in offered
+
+
+def test_a_compacted_conversation_can_be_mined(repo, home):
+    rollout(home, THREAD, meta(cwd=str(repo.root)), *turn(RULE), {"type": "compacted", "payload": {}})
+    smb("mine", "--yes")
+    assert RULE in (repo.root / ".agents/skills/build-tooling/SKILL.md").read_text()
+
+
+def test_a_fence_that_is_glued_to_its_code_ends_before_the_reply(read):
+    found = read(f"User: Fix this\n```js\nfoo()```\nAssistant: {OTHER}\n```js\nbar()\n```\nUser: Thanks.")
+    assert found.typed == ["Fix this\n```js\nfoo()```", "Thanks."]
+
+
 def test_a_continued_log_without_its_start_gets_a_warning(home):
     edited = rollout(home, EDITED, meta(history_base={"thread_id": THREAD, "end_byte_offset": 9}), *turn("Go on."))
     assert "turns before the edited prompt are missing" in reading.read_file(edited).warnings[0]
@@ -193,8 +217,9 @@ def test_a_log_that_is_compressed_after_it_was_mined_counts_once(repo, home):
 
 def test_damaged_or_huge_compressed_data_is_refused(monkeypatch):
     packed = zstandard.compress(b"User: hello\n" * 100)
-    with pytest.raises(InputError, match="compressed data is damaged"):
-        reading.read_bytes(packed[:4] + b"\xff" * 40, "log")
+    for damaged in (packed[:4] + b"\xff" * 40, packed[:-5]):
+        with pytest.raises(InputError, match="compressed data is damaged"):
+            reading.read_bytes(damaged, "log")
     monkeypatch.setattr(reading, "MAX_UNPACKED", 100)
     with pytest.raises(InputError, match="unpacks to over"):
         reading.read_bytes(packed, "log")

@@ -21,9 +21,17 @@ class Logits(NamedTuple):
     """That the text only reports something broken."""
     foreign: float
     """That it is not in English."""
+    pasted: float
+    """That the person did not write it: an error, a document, or a prompt that a model or a program wrote."""
 
 
 Model = Callable[[str], Logits]
+
+
+class FirstStage(NamedTuple):
+    lexical: Model
+    concession: Callable[[str], float]
+    semantic: Model | None = None
 
 
 @cache
@@ -45,9 +53,9 @@ def logits_of(model: dict[str, Any], text: str) -> Logits:
     return Logits(*_linear(model, text))
 
 
-def concession(reply: str) -> float:
-    """The probability that the agent's reply opens by admitting a fault."""
-    return probability(_linear(weights("concession"), reply)[0]) if reply else 0.0
+def concession(reply: str, model: dict[str, Any] | None = None) -> float:
+    """The probability that the agent's reply opens as it does after a correction."""
+    return probability(_linear(model or weights("concession"), reply)[0]) if reply else 0.0
 
 
 def _linear(model: dict[str, Any], text: str) -> list[float]:
@@ -64,24 +72,16 @@ def _linear(model: dict[str, Any], text: str) -> list[float]:
 class Semantic:
     """The encoder, tuned for this job. It reads English only, so for other text the lexical model answers."""
 
-    def __init__(self, encoder: Encoder) -> None:
-        self._model = weights("semantic")
-        self._encoder = encoder.tuned(self._model["encoder"])
-        self._vectors: dict[str, Any] = {}
+    def __init__(self, encoder: Encoder, model: dict[str, Any], fallback: Model = lexical) -> None:
+        self._model, self._fallback = model, fallback
+        self._encoder = encoder.tuned(model["encoder"])
+        self._known: dict[str, Logits] = {}
 
     def __call__(self, text: str) -> Logits:
-        return self.logits(lexical, weights("rule-head"), text)
-
-    def logits(self, fallback: Model, rule_head: dict[str, Any], text: str) -> Logits:
-        if (plain := fallback(text)).foreign > 0:
+        if (plain := self._fallback(text)).foreign > 0:
             return plain
-        vector, heads, biases = self.vector(text), self._model["heads"], self._model["biases"]
-        return plain._replace(
-            rule=float(vector @ rule_head["head"]) + rule_head["bias"],
-            **{name: float(vector @ heads[name]) + biases[name] for name in ("correction", "failure")},
-        )
-
-    def vector(self, text: str) -> Any:
-        if text not in self._vectors:
-            (self._vectors[text],) = self._encoder.encode([text])
-        return self._vectors[text]
+        if text not in self._known:
+            (vector,), heads = self._encoder.encode([text]), self._model["heads"]
+            own = {name: float(vector @ head) + self._model["biases"][name] for name, head in heads.items()}
+            self._known[text] = plain._replace(**own)
+        return self._known[text]

@@ -3,7 +3,7 @@ from statistics import mean
 import pytest
 
 from skillbank.compiler.drafters.local.scoring.features import features
-from skillbank.compiler.drafters.local.scoring.models import Semantic, concession, lexical, weights
+from skillbank.compiler.drafters.local.scoring.models import FirstStage, Semantic, concession, lexical, weights
 from skillbank.compiler.drafters.local.scoring.scorer import Scorer, Stages
 from skillbank.compiler.transcripts.conversation import Conversation, Reply, Transcript, Typed
 from skillbank.compiler.transcripts.dialogue import to_dialogues
@@ -72,11 +72,11 @@ def test_the_encoder_moves_the_score(monkeypatch):
         encoder.encode(["text"])
     except ToolError as error:
         pytest.skip(str(error))
-    semantic = Semantic(encoder)
+    semantic = Semantic(encoder, weights("semantic"))
     assert mean(semantic(rule).rule > semantic(other).rule for rule in RULES for other in ONE_OFFS) >= 0.9
 
     def score_when_read_as(text):
-        stages = Stages(lexical, lambda _: semantic(text), weights("context")["semantic"])
+        stages = Stages(FirstStage(lexical, concession, lambda _: semantic(text)), weights("context")["semantic"])
         return Scorer(stages=stages).score(dialogue(Typed(RULES[0])))[0].sentences[RULES[0]]
 
     assert mean(map(score_when_read_as, RULES)) > mean(map(score_when_read_as, ONE_OFFS)) + 0.2
@@ -84,4 +84,4 @@ def test_the_encoder_moves_the_score(monkeypatch):
 
 def test_the_encoder_is_not_asked_about_other_languages():
     text = "Никогда не редактируй сгенерированные файлы."
-    assert Semantic(UnusableEncoder())(text) == lexical(text)
+    assert Semantic(UnusableEncoder(), weights("semantic"))(text) == lexical(text)
