@@ -13,7 +13,7 @@ from skillbank.compiler.items import whole_text
 from skillbank.compiler.mentions import repeated_constraints
 from skillbank.compiler.mining.findings import Findings
 from skillbank.core.evidence import digest_of
-from skillbank.core.lesson import Lesson
+from skillbank.core.lesson import NOT_TYPED, SEEMS_PASTED, Lesson
 from skillbank.core.rule_key import rule_key
 
 
@@ -57,7 +57,8 @@ class Recurrence:
     @property
     def times(self) -> int:
         """The turns of a procedure are its steps, not one thing said again."""
-        sources = (source for each in _without_copies([*self.sayings, *self.alike]) for source in each.lesson.sources)
+        typed = [each for each in (*self.sayings, *self.alike) if each.lesson.doubt not in (NOT_TYPED, SEEMS_PASTED)]
+        sources = (source for each in _without_copies(typed) for source in each.lesson.sources)
         return self.conversations if self.lesson.steps else len({(s.transcript, s.turn, s.said) for s in sources})
 
     @property

@@ -14,8 +14,8 @@ class Typed:
     """The agent's own id for the message, by which a copy in a fork or a resumed file is known."""
     scripted: bool = False
     """Whether it came through an interface for programs, as with `codex exec`. People type through those too."""
-    pasted: tuple[str, ...] = ()
-    """The parts of `text` that the agent marked as pasted."""
+    unpasted: tuple[str, ...] = ()
+    """If the agent marked parts of `text` as pasted, the parts around those."""
 
 
 @dataclass(frozen=True, slots=True)

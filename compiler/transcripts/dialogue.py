@@ -32,14 +32,14 @@ class Turn:
     key: str = ""
     """What its copies in other files share."""
     scripted: bool = False
-    pasted: tuple[str, ...] = ()
+    unpasted: tuple[str, ...] = ()
 
     def may_not_have_typed(self, words: str) -> bool:
-        """Whether the log says that a program may have sent these words of the turn, or that they were pasted."""
-        typed = self.text
-        for paste in self.pasted:
-            typed = typed.replace(paste, "\n")
-        return self.scripted or (bool(self.pasted) and words in self.text and words not in typed)
+        """Whether the log says that a program may have sent these words of the turn, or that some were pasted."""
+        parts = words.split("[…]") if self.unpasted else ()  # A quote may have had an insult masked.
+        return self.scripted or any(
+            part in self.text and all(part not in own for own in self.unpasted) for part in parts
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +86,7 @@ def _dialogue(file: str, conversation: Conversation, seen: set[str]) -> Dialogue
                 said = event.time.isoformat(timespec="seconds") if event.time else None
                 resent = bool(turns) and text == turns[-1].text and (interrupted or not (replies or calls))
                 turn = Turn(len(turns) + 1, text, said, "\n\n".join(replies), tuple(calls), interrupted, resent)
-                turns.append(replace(turn, scripted=event.scripted, pasted=tuple(map(redact, event.pasted))))
+                turns.append(replace(turn, scripted=event.scripted, unpasted=tuple(map(redact, event.unpasted))))
                 ids.append(event.id)
                 replies, calls, interrupted = [], [], False
                 tokens += estimate_tokens(event.text)

@@ -17,7 +17,7 @@ from skillbank.core.settings import TriggerSettings
 # Added to the fitted log-odds. Corrections are flagged below even odds, near the best F1. Lessons are sure only above
 # them, because a wrong one costs more than a missed one, which is still a candidate.
 SHIFTS = {"correction": 0.9, "rule": -0.4, "pasted": -0.5}
-_GRADE_WEIGHTS = (1, 1, 1.5, 2)
+_WORTH = (1, 1, 1.5, 2)  # By grade: a plain rule matters more than a borderline one.
 
 
 class Row(NamedTuple):
@@ -54,7 +54,7 @@ def rows_of(fold: Fold) -> dict[str, list[Row]]:
                 for sentence, signals in each.sentences.items() if kind else ():
                     grade = grade_of(sentence, each.turn, place, labelled)
                     weight = weight_of(len(each.sentences))
-                    rules.setdefault(sentence, Row(signals, grade > 0, weight * _GRADE_WEIGHTS[grade]))
+                    rules.setdefault(sentence, Row(signals, grade > 0, weight * _WORTH[grade]))
                     pastes.setdefault(sentence, Row(signals, is_pasted(sentence, each.turn, place, labelled), weight))
     return {"correction": corrections, "rule": list(rules.values()), "pasted": list(pastes.values())}
 

@@ -16,8 +16,8 @@ HERE = Path(__file__).parent
 sys.path.append(str(HERE.parent))
 from clones import Clones, read_manifest  # noqa: E402
 
-BORDERLINE, PLAIN = 1, 3
-"""The lowest and the highest grade of a rule."""
+BORDERLINE = 1
+"""The lowest grade of a rule."""
 Place = tuple[str, int]
 """A dialogue's digest and a turn's number."""
 

@@ -45,7 +45,8 @@ def tally(data: list[Labelled], drafter: LocalDrafter) -> Counter:
         required = sum(rule.grade > BORDERLINE for rule in labelled.rules)
         n.update(lessons=len(sure), right=right, found=found, listed=listed, required=required)
         n.update(labelled.kinds.values())
-        kinds = [labelled.kinds.get((each.digest, n)) for each in labelled.dialogues for n in drafter.corrections(each)]
+        flagged = ((each.digest, turn) for each in labelled.dialogues for turn in drafter.corrections(each))
+        kinds = list(map(labelled.kinds.get, flagged))
         n.update(flagged=len(kinds) - kinds.count("failure"), agreed=kinds.count("correction"))
     return n
 

@@ -17,7 +17,7 @@ from skillbank.compiler.mining.findings import Findings, dump_findings, load_fin
 from skillbank.compiler.pipeline import is_plain
 from skillbank.compiler.transcripts.dialogue import Dialogue, to_dialogues
 from skillbank.compiler.transcripts.discover import LogFile
-from skillbank.compiler.transcripts.log_files import identity
+from skillbank.compiler.transcripts.log_files import earlier_turns, identity
 from skillbank.compiler.transcripts.read import read_file
 from skillbank.core.errors import InputError
 from skillbank.core.lesson import Lesson
@@ -103,6 +103,8 @@ class Miner:
     def _read(self, log: LogFile, seen: set[str]) -> _Read:
         """`seen` holds the keys of the messages met so far, by which those in a fork are known for copies."""
         former = [row for row in self._by_identity.get(identity(log.path), ()) if row.path != str(log.path)]
+        if former and earlier_turns(log.path) is None:  # Their findings are then all that is left of those turns.
+            former = []
         old = self._known.get(str(log.path)) or next(iter(former), Mined("", ""))
         row = old._replace(path=str(log.path), stamp=log.stamp, model=self._model)
         try:

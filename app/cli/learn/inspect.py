@@ -8,8 +8,6 @@ from skillbank.cli.terminal.screen import Screen, say_json, warn
 if TYPE_CHECKING:
     from skillbank.api.compile.types import AnalysedConversation, Analysis
 
-_CANDIDATES = 8
-
 
 @click.command(epilog="Example: smb inspect session.txt")
 @click.argument("files", nargs=-1, required=True, type=click.Path(allow_dash=True), metavar="FILE...")
@@ -60,7 +58,7 @@ def _show(analysed: "AnalysedConversation", analysis: "Analysis") -> None:
         screen.line((f"{turn.n:>5}  ", "dim"), shorten(one_line(turn.text), 96), (mark, "yellow"))
     screen.line(("Triggers", "bold"))
     show_triggers(screen, analysed)
-    lessons, candidates = analysed.own(analysis.draft.lessons), analysed.own(analysis.draft.candidates)[:_CANDIDATES]
+    lessons, candidates = analysed.own(analysis.draft.lessons), analysed.own(analysis.draft.candidates)
     screen.line(("Lessons", "bold"), ("" if lessons else "\n  none", "dim"))
     for lesson in lessons:
         show_lesson(screen, lesson, ("  [x] ", "green"))

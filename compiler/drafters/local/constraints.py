@@ -10,7 +10,7 @@ from skillbank.compiler.drafters.local.repeats import REPEATED, ScoredSentence
 from skillbank.compiler.drafters.local.sentence_lessons import clause_to_lesson
 from skillbank.compiler.mentions import Mention
 from skillbank.core.evidence import digest_of
-from skillbank.core.lesson import REWORDED, Lesson
+from skillbank.core.lesson import QUALIFIED, REWORDED, Lesson
 from skillbank.core.rule_key import rule_key
 from skillbank.core.words import terms
 
@@ -20,14 +20,19 @@ _LONGEST_REQUEST = 600  # In characters. Briefs and pastes share phrases without
 def mentions_in(sentences: Iterable[ScoredSentence]) -> Iterator[Mention]:
     for sentence in sentences:
         for each in constraints_in(sentence.text) if len(sentence.turn.text) <= _LONGEST_REQUEST else ():
-            is_own = not sentence.turn.may_not_have_typed(sentence.text)
-            if is_own and terms(each.matter) and not _is_another_rule(sentence, each):
+            if terms(each.matter) and _is_meant(sentence) and not _is_another_rule(sentence, each):
                 yield Mention(
                     matter=" ".join(["not" if each.forbids else "do", *sorted(terms(each.matter))]),
                     request=digest_of(sentence.turn.text if each.alone else sentence.text),
                     source=sentence.lesson.sources[0] if sentence.lesson else None,
                     order=_order(each.order, each.order in each.clause) if each.order else None,
                 )
+
+
+def _is_meant(sentence: ScoredSentence) -> bool:
+    """No repetition makes up for words that the person did not type, or limited in the next sentence."""
+    is_limited = sentence.lesson is not None and sentence.lesson.doubt == QUALIFIED
+    return sentence.is_typed and not is_limited
 
 
 def _is_another_rule(sentence: ScoredSentence, constraint: AttachedConstraint) -> bool:

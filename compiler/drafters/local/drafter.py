@@ -10,7 +10,7 @@ from skillbank.compiler.commands.rounds import Round, rounds_of
 from skillbank.compiler.commands.trust import is_approval
 from skillbank.compiler.drafters.base import LIKELY, Draft, may_be_untyped
 from skillbank.compiler.drafters.local.constraints import mentions_in
-from skillbank.compiler.drafters.local.passages import with_neighbours
+from skillbank.compiler.drafters.local.passages import Passages
 from skillbank.compiler.drafters.local.procedures.find import find_procedures
 from skillbank.compiler.drafters.local.reach import with_reach
 from skillbank.compiler.drafters.local.repeats import Repeats, ScoredSentence, gather
@@ -27,6 +27,9 @@ from skillbank.models.encoder import Encoder
 
 _CANDIDATES = 10  # For each conversation: as many as a person will read.
 _NOT_TYPED_SHARE = 0.9 * LIKELY  # Of its confidence, so that a script which runs every hour does not head the list.
+
+_Quotes = defaultdict[tuple[str, int], list[str]]
+"""Those that are in the draft, by dialogue and turn."""
 
 
 class _Drafted(NamedTuple):
@@ -117,32 +120,34 @@ class LocalDrafter:
             (lessons if self._is_sure(lesson) else unsure).append(lesson)
         order = {digest: position for position, digest in enumerate(by_digest)}
         lessons.sort(key=lambda each: (order[each.sources[0].transcript], each.sources[0].turn, -each.confidence))
-        candidates = sorted(map(self._finished, self._listed(unsure, lessons, by_digest)), key=lambda c: -c.confidence)
-        return Draft(tuple(map(self._finished, lessons)), tuple(candidates), dropped=tuple(dropped))
-
-    def _listed(
-        self, unsure: Sequence[Lesson], sure: Sequence[Lesson], dialogues: Mapping[str, Dialogue]
-    ) -> Iterator[Lesson]:
-        """The best few of each conversation, each with the rest of its passage."""
-        listed: Counter[str] = Counter()
-        quotes: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
-        for source in (source for lesson in sure for source in lesson.sources):
+        quotes: _Quotes = defaultdict(list)
+        for source in (source for lesson in lessons for source in lesson.sources):
             quotes[source.transcript, source.turn].append(source.quote)
+        sure = [self._finished(self._as_passage(lesson, by_digest, quotes)) for lesson in lessons]
+        candidates = sorted(map(self._finished, self._listed(unsure, by_digest, quotes)), key=lambda c: -c.confidence)
+        return Draft(tuple(sure), tuple(candidates), dropped=tuple(dropped))
+
+    def _listed(self, unsure: Sequence[Lesson], dialogues: Mapping[str, Dialogue], quotes: _Quotes) -> Iterator[Lesson]:
+        """The best few of each conversation, beside its observed procedures."""
+        listed: Counter[str] = Counter()
         for lesson in sorted(unsure, key=lambda lesson: -lesson.confidence):
             first, origins = lesson.sources[0], {source.transcript for source in lesson.sources}
+            is_listed = _is_lone(lesson) and any(first.quote in each for each in quotes[first.transcript, first.turn])
             if lesson.is_observed:
                 yield lesson
-                continue
-            if all(listed[digest] >= _CANDIDATES for digest in origins):
-                continue
-            if lesson.is_one_line and len(lesson.sources) == 1:
-                taken, dialogue = quotes[first.transcript, first.turn], dialogues[first.transcript]
-                if any(first.quote in quote for quote in taken):
-                    continue
-                lesson = with_neighbours(lesson, self._scorer.score(dialogue)[first.turn - 1], dialogue, taken)
-                taken.append(lesson.sources[0].quote)
-            listed.update(origins)
-            yield lesson
+            elif not is_listed and any(listed[digest] < _CANDIDATES for digest in origins):
+                listed.update(origins)
+                yield self._as_passage(lesson, dialogues, quotes)
+
+    def _as_passage(self, lesson: Lesson, dialogues: Mapping[str, Dialogue], quotes: _Quotes) -> Lesson:
+        if not _is_lone(lesson):
+            return lesson
+        source = lesson.sources[0]
+        dialogue, taken = dialogues[source.transcript], quotes[source.transcript, source.turn]
+        passages = Passages(self._scorer.score(dialogue)[source.turn - 1], dialogue, taken)
+        passage = passages.completed(lesson) if self._is_sure(lesson) else passages.widened(lesson)
+        taken.append(passage.sources[0].quote)
+        return passage
 
     def _finished(self, lesson: Lesson) -> Lesson:
         most = 0.8 * self._settings.lesson_confidence if lesson.doubt else 1
@@ -150,3 +155,7 @@ class LocalDrafter:
 
     def _is_sure(self, lesson: Lesson) -> bool:
         return lesson.confidence >= self._settings.lesson_confidence and not lesson.doubt
+
+
+def _is_lone(lesson: Lesson) -> bool:
+    return lesson.is_one_line and len(lesson.sources) == 1

@@ -43,13 +43,15 @@ _BESIDE_A_TASK = cue(r"""
     | [,;] (?:and )?now\s""")
 # A sentence that limits the one beside it: "That only applies to production.", "Just for today."
 _QUALIFIES = cue(r"""
-    ^(?:but\s)?(?:(?:only|just|not) (?:in|for|on|when|if|during|until|today|this|kidding|joking) | jk | kidding)\b
+    ^(?:but\s | i mean,?\s)?
+    (?:(?:only|just|not) (?:in|for|on|when|while|if|during|until|today|this|kidding|joking) | jk | kidding)\b
+    | \b(?:that|this|it)(?:'s| is) (?:only\s | just\s)?temporary\b
     | \b(?:that|this|it)(?:'s| is| rule)? (?:only|just) (?:applies|holds|goes|for|in|when)\b
     | \b(?:doesn't|does not) apply\b | \b(?:is|are|'s) (?:different|an exception|the exception|a special case)\b""")
 # The words of a lead-in that leaves its items as they are: "A few ground rules:", "Please remember:".
 _NEUTRAL_WORDS = terms("""
     rules conventions guidelines preferences standards instructions notes points remember follow few couple two three
-    ground house general coding style project repo important future forward keep mind apply""")
+    ground house general coding style project repo important future forward keep mind apply like work""")
 
 
 def is_qualified(rule: str, adjacent: Sequence[str]) -> bool:

@@ -35,6 +35,10 @@ class ScoredSentence:
     corrects: bool
     seems_pasted: bool
 
+    @property
+    def is_typed(self) -> bool:
+        return not (self.seems_pasted or self.turn.may_not_have_typed(self.text))
+
     @cached_property
     def lesson(self) -> Lesson | None:
         lesson = to_lesson(self.text, self.turn, self.dialogue, self.confidence)
@@ -54,7 +58,7 @@ def gather(sentences: Sequence[ScoredSentence]) -> list[Lesson]:
         if (sentence in chosen or _may_repeat(sentence)) and sentence.lesson:
             groups.setdefault(rule_key(sentence.lesson.text), []).append(sentence)
     return [
-        _merged([each.lesson for each in group if each.lesson])
+        _merged([each.lesson for each in [each for each in group if each.is_typed] or group if each.lesson])
         for group in groups.values()
         if not chosen.isdisjoint(group)
     ]
@@ -95,7 +99,7 @@ class Repeats:
     def __init__(self, sentences: Iterable[ScoredSentence]) -> None:
         self._by_text: dict[str, list[ScoredSentence]] = {}
         for sentence in filter(_may_repeat, sentences):
-            if sentence.lesson:
+            if sentence.lesson and sentence.is_typed:
                 self._by_text.setdefault(sentence.lesson.text, []).append(sentence)
         self._index = Lookalikes((text, text) for text in self._by_text)
 

@@ -16,7 +16,7 @@ _ROLE = re.compile(rf"^(?:---\n\n|(?={_OPENING}))\*\*(User|Assistant|Tool|Reason
 _DETAILS = "<environment_details>"
 _SIGNS = (_DETAILS, "] Result:", "</attempt_completion>")  # People trim the details before they share a task.
 _DIRECTORY = re.compile(r"^# Current Work(?:ing|space) Directory \((.{1,500})\) Files$", re.M)
-_READS = ("[read_file", "[execute_command", "[Tool]")
+_READS = ("[read_", "[search_", "[list_", "[execute_command", "[use_mcp", "[access_mcp", "[web_", "[Tool]")
 # The export joins a message's blocks with a bare line feed, so each is known only by how it starts.
 _BLOCK = re.compile(
     r"^(?=\[Tool(?: \(Error\))?\]$|<environment_details>$"

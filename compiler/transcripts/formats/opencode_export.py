@@ -16,6 +16,7 @@ _TOOL = re.compile(r"^(?:\*\*Tool: ([\w.-]++)\*\*|```\nTool: ([\w.-]++))$", re.M
 _INPUT = re.compile(r"\s*+\*\*Input:\*\*\n```json\n(.*?)(?:\n```|\Z)", re.S)
 _OUTPUT = re.compile(r"\s*+\*\*(Output|Error):\*\*\n```\n")
 _NOTICE = "▣ DCP"  # From the context-pruning plugin. The export drops the flag that marks it as not typed.
+_FENCE = re.compile(r"^```", re.M)
 _OUTPUT_START = re.compile(r"\*\*(?:Output|Error):\*\*\n```\n")
 
 
@@ -38,7 +39,10 @@ def read(text: str) -> Iterator[Conversation]:
             log.mark(Compaction())
         else:
             _add_agent(log, body)
-            in_output = any("```" not in output for output in _OUTPUT_START.split(body)[1:][-1:])
+            fences = [len(_FENCE.findall(output)) for output in _OUTPUT_START.split(body)[1:][-1:]]
+            in_output = fences == [0]
+            # With an even number the output may still be open, and what follows a quotation.
+            log.scripted = any(count % 2 == 0 for count in fences)
     yield log.conversation()
 
 

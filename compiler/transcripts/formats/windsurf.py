@@ -12,7 +12,8 @@ _ROLE = re.compile(r"^### (User Input|Planner Response) *$", re.M)
 # The agent's steps have no heading: they follow the person's words as paragraphs in italics.
 _STEP = re.compile(
     r"(?<=\n\n)\*(?:User (?P<verdict>accepted|rejected) the command `"
-    r"|(?P<verb>[A-Z][a-z]{1,20}ed|Read|Ran|Running|(?:Grep|Semantic) searched) .*\*$)",
+    r"|(?P<verb>Analyzed|Checked|Created|Deleted|Edited|Listed|Proposed|Read|Ran|Running|Searched|Updated|Viewed"
+    r"|(?:Grep|Semantic) searched) .*\*$)",
     re.M,
 )
 _COMMAND_END = re.compile(r"` ?\*$", re.M)

@@ -72,9 +72,9 @@ class Log:
         """Add one message in the person's role. Only what they typed becomes a turn."""
         for mark in filter(None, map(mark_in, parts)):
             self.mark(mark)
-        text, pasted = without_paste_marks("\n\n".join(filter(None, map(typed_part, parts))))
+        text, unpasted = without_paste_marks("\n\n".join(filter(None, map(typed_part, parts))))
         if text:
-            self.events.append(Typed(text, time, id or None, self.scripted, pasted))
+            self.events.append(Typed(text, time, id or None, self.scripted, unpasted))
 
     def rewind(self, length: int) -> None:
         """Withdraw all but the first `length` events."""

@@ -51,7 +51,12 @@ _GENERATED = re.compile(
 _APPENDED = re.compile(r"^ ?--- (?:Content from referenced files|Cursor Command: .{1,200}) ---", re.M)
 _TASK_POINTER = re.compile(r"^(?:Read the output file to retrieve the result|Full transcript available at): .*", re.M)
 # Codex's editors put what is open, selected or attached first, under headings, and the person's words last.
-_EDITOR_CONTEXT = ("# Context from my IDE setup:", "# Files mentioned by the user:")
+_EDITOR_CONTEXT = (
+    "# Context from my IDE setup:",
+    "# Files mentioned by the user:",
+    "# Selected text:",
+    "# In app browser:",
+)
 _REQUEST = re.compile(r"^## My request(?: for Codex)?:", re.M)
 # Codex stores a saved prompt as if it were typed. Spec Kit's mark where the person's own words go.
 _SPEC_KIT = re.compile(r"## User Input\n\n```text\n(?:\$ARGUMENTS)?(.*?)\n```\n\nYou \*\*MUST\*\* consider", re.S)
@@ -80,7 +85,7 @@ def typed_part(message: str) -> str:
         text = inside("user_query", text)
     if text.startswith("<USER_REQUEST>"):
         text = inside("USER_REQUEST", text)
-    if text.startswith(_EDITOR_CONTEXT) or (text.startswith("#") and _REQUEST.search(text)):
+    if text.startswith(_EDITOR_CONTEXT) or (text.startswith("#") and "\n## My request for Codex:" in text):
         text = "".join(_REQUEST.split(text, maxsplit=1)[1:]).strip()
     if arguments := _SPEC_KIT.match(text):
         text = arguments[1].strip()
@@ -88,9 +93,10 @@ def typed_part(message: str) -> str:
 
 
 def without_paste_marks(text: str) -> tuple[str, tuple[str, ...]]:
-    """The text with each marked paste as paragraphs of its own, and those pastes."""
-    pieces = [piece.strip() for piece in _PASTE.split(text)]
-    return "\n\n".join(filter(None, pieces)), tuple(filter(None, pieces[1::2]))
+    """The text and, if it had a marked paste, the parts around those. A paste of several lines starts a line."""
+    pieces = _PASTE.split(text)
+    pieces[1::2] = [f"\n{paste}\n" if "\n" in paste.strip() else paste for paste in pieces[1::2]]
+    return "".join(pieces).strip(), tuple(pieces[::2]) if len(pieces) > 1 else ()
 
 
 def inside(tag: str, text: str) -> str:

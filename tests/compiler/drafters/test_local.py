@@ -291,6 +291,32 @@ def test_a_rule_that_spans_two_sentences_is_one_candidate():
     assert [(each.text, each.sources[0].quote, each.doubt) for each in offered] == [(typed, typed, PASSAGE)]
 
 
+def test_a_sure_rule_keeps_the_sentence_that_completes_it():
+    drafted = draft([TASK, "Never put SQL in the views. It belongs in the repository layer."])
+    assert [each.text for each in drafted.lessons] == [
+        "Never put SQL in the views. It belongs in the repository layer."
+    ]
+    assert [each for each in drafted.candidates if turns_of(each) == [2]] == []
+
+
+def test_a_passage_takes_in_no_insult():
+    drafted = draft([TASK, "Dave is a moron for adding emojis. Never use them."], lesson_confidence=0.99)
+    assert "Never use them." in [each.text for each in drafted.candidates]
+
+
+@pytest.mark.parametrize(
+    "limit", ["That's just for today.", "I mean only until the demo is over.", "This is temporary."]
+)
+def test_a_limit_in_the_next_sentence_holds_however_often_the_rule_is_said(limit):
+    assert draft(*([f"Add page {n}.", f"Never push to the remote. {limit}"] for n in range(3))).lessons == ()
+
+
+def test_a_long_list_of_rules_is_not_taken_for_a_paste():
+    things = ("lint warnings", "type errors", "failing tests", "debug output", "commented-out code", "unused imports")
+    rules = [f"- Never {verb} code that has {each}, in any package." for each in things for verb in ("commit", "merge")]
+    assert len(draft([TASK, "\n".join(["My rules for this repo:", *rules])]).lessons) == len(rules)
+
+
 def test_a_pasted_document_gives_candidates_and_a_short_typed_list_gives_lessons():
     rules = "- Never commit to main.\n- Always run the tests before pushing.\n"
     document = "".join(

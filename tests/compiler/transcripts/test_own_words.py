@@ -117,7 +117,13 @@ def test_plans_schedules_and_editor_context_are_not_typed(read, sent, typed):
         [meta(originator="Claude Code", source="vscode"), *turn(RULE)],
         [meta(thread_source="automation"), *turn(RULE)],
         [message("user", "u", None, RULE, entrypoint="sdk-py")],
-        [message("user", "u", None, f'See <pasted_content id="1">{RULE}</pasted_content id="1"> and tell me more')],
+        [message("user", "u", None, f'See.<pasted_content id="1">{RULE}\nThe end.</pasted_content id="1">')],
+        [
+            message(
+                "user", "u", None, f"<pasted_content>Hi.</pasted_content> <pasted_content>Hi. {RULE}</pasted_content>"
+            )
+        ],
+        [message("user", "u", None, RULE.replace("npm", "<pasted_content>npm</pasted_content>"))],
     ],
 )
 @pytest.mark.parametrize("drafter", [None, AnswerDrafter({"answer": answer(RULE)})])
@@ -137,6 +143,12 @@ def test_a_script_or_a_paste_gives_a_candidate_at_most(read, records, drafter):
 )
 def test_words_typed_in_an_app_or_beside_a_paste_stay_sure(read, record):
     assert [lesson.text for lesson in draft(read(record)).lessons] == [RULE]
+
+
+def test_a_script_that_repeats_a_rule_is_no_evidence_for_it(read):
+    typed, sent = message("user", "a", None, RULE), message("user", "b", None, RULE, entrypoint="sdk-py")
+    (lesson,) = draft(read(typed, message("assistant", "c", "a", "Done."), sent)).lessons
+    assert [source.turn for source in lesson.sources] == [1]
 
 
 def test_a_script_s_run_is_not_taken_for_the_current_conversation(repo, home):
@@ -199,6 +211,15 @@ def test_a_compacted_conversation_can_be_mined(repo, home):
 def test_a_fence_that_is_glued_to_its_code_ends_before_the_reply(read):
     found = read(f"User: Fix this\n```js\nfoo()```\nAssistant: {OTHER}\n```js\nbar()\n```\nUser: Thanks.")
     assert found.typed == ["Fix this\n```js\nfoo()```", "Thanks."]
+
+
+def test_a_mined_rule_outlives_the_start_of_a_continued_log(repo, home):
+    first = rollout(home, THREAD, meta(cwd=str(repo.root)), *turn(RULE))
+    assert RULE in mined()
+    base = {"thread_id": THREAD, "end_byte_offset": first.stat().st_size}
+    first.unlink()
+    rollout(home, f"{THREAD}_{EDITED}", meta(cwd=str(repo.root), history_base=base), *turn("Go on."), day=1)
+    assert RULE in mined()
 
 
 def test_a_continued_log_without_its_start_gets_a_warning(home):

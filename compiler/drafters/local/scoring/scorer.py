@@ -1,6 +1,7 @@
 """The second stage: signals into probabilities, by a few coefficients fitted to real transcripts."""
 
 from dataclasses import dataclass
+from statistics import fmean
 from typing import NamedTuple
 
 from skillbank.compiler.drafters.local.scoring.models import (
@@ -15,7 +16,8 @@ from skillbank.compiler.drafters.local.scoring.signals import Signals, TurnSigna
 from skillbank.compiler.transcripts.dialogue import Dialogue, Turn
 from skillbank.models.encoder import Encoder
 
-_SHORTEST_PASTE = 600  # In characters of prose. A short list of rules reads the same whether typed or pasted.
+_SHORTEST_PASTE = 600  # In characters of prose.
+_RULE_LIST = 0.6  # The mean probability of a rule, by the first stage.
 _PASTED_SHARE = 0.5  # Of a sentence's confidence, so that a pasted document does not fill the list of candidates.
 _FOREIGN_SHARE = 0.75  # The doubts read English only, so in other languages more is asked of the scores.
 
@@ -51,8 +53,8 @@ class Scorer:
         return self._known[dialogue]
 
     def _scored(self, signals: TurnSignals) -> ScoredTurn:
-        is_long = sum(map(len, signals.sentences)) >= _SHORTEST_PASTE
-        pasted = {text for text, own in signals.sentences.items() if is_long and self._weigh("pasted", own) >= 0.5}
+        doubted = signals.sentences if _may_hold_paste(signals) else {}
+        pasted = {text for text, own in doubted.items() if self._weigh("pasted", own) >= 0.5}
 
         def share(text: str) -> float:
             is_unchecked = self._first.lexical(text).foreign > 0 and not signals.sentences[text]["standing"]
@@ -71,3 +73,11 @@ class Scorer:
             return 0.0
         coefficients = self._coefficients[head]
         return probability(coefficients["bias"] + sum(coefficients[name] * value for name, value in signals.items()))
+
+
+def _may_hold_paste(signals: TurnSignals) -> bool:
+    """A short text, or a list of rules, reads the same whether typed or pasted. A prompt for an agent does not."""
+    if signals.turn.text.startswith(("You are a ", "You are an ")):
+        return True
+    is_long = sum(map(len, signals.sentences)) >= _SHORTEST_PASTE
+    return is_long and fmean(probability(own["rule"]) for own in signals.sentences.values()) < _RULE_LIST
