@@ -56,6 +56,7 @@ _EDITOR_CONTEXT = (
     "# Files mentioned by the user:",
     "# Selected text:",
     "# In app browser:",
+    "## My request:",
 )
 _REQUEST = re.compile(r"^## My request(?: for Codex)?:", re.M)
 # Codex stores a saved prompt as if it were typed. Spec Kit's mark where the person's own words go.
