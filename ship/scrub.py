@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from skillbank.core.evidence import EVIDENCE_FOLDER, Evidence, digest_of, evidence_files
 from skillbank.core.files import File, Files
-from skillbank.core.redaction import redact
+from skillbank.core.redaction import redact_document
 
 
 @dataclass
@@ -21,7 +21,7 @@ class Redactor:
             text = file.data.decode()
         except UnicodeDecodeError:
             return file
-        if (redacted := redact(text)) == text:
+        if (redacted := redact_document(text)) == text:
             self._clean.add(file.data)
             return file
         known = set(text.split("\n"))

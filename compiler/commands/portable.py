@@ -6,7 +6,6 @@ from itertools import groupby
 from skillbank.compiler.commands.command import CHECKS, Command, commands_of, joined
 from skillbank.compiler.commands.placeholders import VERSION, assignment_in, placeholder_for
 from skillbank.compiler.commands.runs import Action, is_absolute
-from skillbank.compiler.commands.secrets import SECRET, without_secrets
 from skillbank.compiler.commands.shell import unquoted
 from skillbank.compiler.transcripts.conversation import ToolCall
 from skillbank.core.redaction import REDACTED, redact
@@ -23,6 +22,7 @@ _HOME = re.compile(  # Where redaction would not see one, or not all of it.
 _PATH = r"""[^\s'":;]{0,300}"""
 _PERSONAL = r"~[/\\](?!\.|Library/|(?:go/|(?:ana|mini|micro)(?:conda|forge|mamba)\d?/)?bin\b|AppData)"
 _OF_THE_MOMENT = (
+    (re.compile(rf"""(['"]?){re.escape(REDACTED)}\1"""), "<secret>"),
     (re.compile(rf"(?<![\w.~])(?:/private)?/(?:tmp|var/folders)/{_PATH}|~.AppData.Local.Temp{_PATH}"), "<temp-path>"),
     (re.compile(rf"{_PERSONAL}{_PATH}(?=[/\\](?:bin|Scripts)[/\\](?i:activate|python|pip))"), "<venv>"),
     (re.compile(rf"""(?<=['"]){_PERSONAL}[^'":]{{0,300}}(?=['"])|{_PERSONAL}{_PATH}"""), "<path>"),
@@ -41,7 +41,7 @@ def portable(action: Action) -> str:
     commands = [*(each for each in action.settings if _is_needed(each, action, text)), action.command]
     if commands[0].name == "cd" == run.commands[-1].name and action == run.actions[-1] and len(commands) > 1:
         commands.append(run.commands[-1])
-    return portable_line(joined([each._replace(words=_general(each)) for each in commands]), run.top)
+    return portable_text(joined([each._replace(words=_general(each)) for each in commands]), run.top)
 
 
 def brief(call: ToolCall) -> str | None:
@@ -49,18 +49,14 @@ def brief(call: ToolCall) -> str | None:
     commands = [each for each in commands_of(call.command or "") if each.kind != "look"]
     line = joined([each for each in commands if each.name != "cd" or not is_absolute(each.words[-1])])
     is_short = 0 < len(line) <= _LONGEST_WORD and "\n" not in (call.command or "")
-    return redact(without_secrets(line)) if is_short else None
-
-
-def portable_line(line: str, top: str) -> str:
-    return portable_text(without_secrets(line), top)
+    return redact(line) if is_short else None
 
 
 def portable_text(text: str, top: str) -> str:
     """`top` is the project's folder, below which paths become relative."""
     if len(top) > 1:
         text = re.sub(rf"{re.escape(top)}(?:([/\\])(?=[^\s'\"])|/?(?![\w.-]))", lambda m: "" if m[1] else ".", text)
-    text = redact(_HOME.sub("~", text.replace("git -C . ", "git "))).replace(REDACTED, SECRET)
+    text = redact(_HOME.sub("~", text.replace("git -C . ", "git ")))
     for pattern, placeholder in _OF_THE_MOMENT:
         text = pattern.sub(placeholder, text)
     return one_line(text)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from skillbank.compiler.commands.command import known
 from skillbank.compiler.commands.observed import request_of, work_in
-from skillbank.compiler.commands.portable import portable, portable_line
+from skillbank.compiler.commands.portable import portable, portable_text
 from skillbank.compiler.commands.risk import risk_of
 from skillbank.compiler.commands.runs import Action, Run
 from skillbank.compiler.commands.trust import Request, Verdict, verdict_on
@@ -87,7 +87,7 @@ def _is_minor(at: int, actions: Sequence[Action]) -> bool:
 def _round(actions: Sequence[Action], dialogue: Dialogue) -> Round:
     steps = tuple(
         RoundStep(
-            name=portable_line(action.command.name, action.run.top),
+            name=portable_text(action.command.name, action.run.top),
             line=portable(action),
             worked=action.worked,
             risk=risk_of([action.text]),

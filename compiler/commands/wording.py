@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from skillbank.compiler.commands.command import CHECKS, job_wording, last_command
 from skillbank.compiler.commands.fixes import Fix
-from skillbank.compiler.commands.portable import portable, portable_line
+from skillbank.compiler.commands.portable import portable, portable_text
 from skillbank.compiler.commands.runs import Action
 from skillbank.compiler.commands.traps import Trap
 from skillbank.compiler.text.english import FUNCTION_WORDS, is_imperative
@@ -107,7 +107,7 @@ def _symptom(failed: Action) -> str:
 
 
 def _remedy(trap: Trap) -> str:
-    added = portable_line(" ".join(trap.added), trap.failed.run.top)
+    added = portable_text(" ".join(trap.added), trap.failed.run.top)
     if any(len(portable(each)) > _LONGEST_QUOTED for each in trap.set_up):
         return "first run the steps that the procedure has before it"
     if trap.set_up:
@@ -131,13 +131,13 @@ def _quoted(action: Action) -> str:
 
 
 def _name(action: Action) -> str:
-    return portable_line(action.command.name or " ".join(action.command.words), action.run.top)
+    return portable_text(action.command.name or " ".join(action.command.words), action.run.top)
 
 
 def _missing(failed: Action) -> str | None:
     """The program that was not found, if the command names it."""
     missing = failed.run.failure.missing
-    return portable_line(missing, failed.run.top) if missing and missing in failed.command.words else None
+    return portable_text(missing, failed.run.top) if missing and missing in failed.command.words else None
 
 
 def _folder(line: str) -> str | None:

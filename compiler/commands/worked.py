@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from skillbank.compiler.commands.command import Command, commands_of, joined
-from skillbank.compiler.commands.portable import portable, portable_line
+from skillbank.compiler.commands.portable import portable, portable_text
 from skillbank.compiler.commands.runs import Action, Run
 from skillbank.compiler.commands.shell import PLACEHOLDER
 
@@ -37,7 +37,7 @@ class Worked:
                 for own in (each for each in (action.command, *action.settings) if each.program == program):
                     typed, run = " ".join(own.words), action.run
                     ways = (
-                        {typed, portable_line(typed, run.top), portable(Action(run, own, ()))} if action.worked else ()
+                        {typed, portable_text(typed, run.top), portable(Action(run, own, ()))} if action.worked else ()
                     )
                     for form in {_bare(way) for way in ways}:
                         forms.setdefault(form, []).append(action)

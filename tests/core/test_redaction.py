@@ -1,6 +1,6 @@
 import pytest
 
-from skillbank.core.redaction import redact
+from skillbank.core.redaction import redact, redact_document
 
 # Put together here, so that no scanner takes this file for a leak.
 NOISE = "q7Zp2Lm9" + "Xc4Vb8Rt" + "1Kd6Wn3H" + "s5Jy0Fg2" + "Ue9A"
@@ -70,3 +70,72 @@ def test_home_folders(path, expected):
 def test_redacting_twice_changes_nothing():
     once = redact(f"token={NOISE} in /home/sam")
     assert redact(once) == once == "token=[REDACTED] in ~"
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Run `curl -u ci:«Qu1etHarb0r» https://ci.example.com/job` to build.",
+        "curl --user 'ci:«two plain words»' localhost",
+        "podman login -u ci -p «lantern» registry.example.com",
+        "mysql -h db -uroot -p«lantern» shop",
+        "some-tool sync -u ci -p «Qu1etHarb0r» --all",
+        "keytool -list -storepass «lantern» -v",
+        "deploy \\\n  --api-token \\\n  «lantern» --now",
+        "htpasswd -bc users.txt ci «lantern»",
+        "echo '«lantern»' | docker login --password-stdin",
+        "create user ci identified by '«lantern»';",
+        'session.auth = ("ci", "«lantern»")',
+        "-H 'X-Vault-Token: «lantern»' localhost",
+        "Send `Cookie: theme=dark; sessionid=«a91c07be44d2»` each time.",
+        "Authorization: Token «a91c07be44d2»",
+        "DB_PASSWORD=«Ab1;Tail&End9» make run",
+        "Server=db;Uid=sa;Pwd=«Qu1etHarb0r»;Database=shop",
+        "/hook?token=«a91c07be44d2»&page=2",
+        r"ADMIN_PASSWORD=\"«$ignOn4Today»\" twice",
+        "Always set MAIL_PASS: «Qu1etHarb0r» in the file.",
+        "<password>«lantern»</password>",
+        "- name: MAIL_PASSWORD\n  value: «lantern»",
+        "signingSecret = env.SIGNING ?? '«Qu1etHarb0r»'",
+        "the password for the demo shop is «Qu1etHarb0r» in the tests",
+        "Use the test login, **password:** «Qu1etHarb0r» for now.",
+        "Its passphrase is “«plain words here»”, as before.",
+        "Use «Qu1etHarb0r» as the admin password.",
+        "Log in with ci / «Qu1etHarb0r» first.",
+        "Das Passwort lautet «Qu1etHarb0r».",
+        "数据库密码是«Qu1etHarb0r»，不要改",
+    ],
+)
+def test_secrets_are_found_by_label_and_position(marked):
+    before, _, after = marked.replace("»", "«").split("«")
+    assert redact(marked.replace("«", "").replace("»", "")) == f"{before}[REDACTED]{after}"
+    assert redact(f"{before}[REDACTED]{after}") == f"{before}[REDACTED]{after}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "docker run -u 1000:1000 -p 8080:80 -v data:/root/.cache app",
+        "mkdir -p build/v2 && ssh -p 2222 ci@example.com",
+        "mysql -u root -p shop",
+        'curl -u "$USER:$PASSWORD" -H "Authorization: Bearer $TOKEN" localhost',
+        "docker login --password-stdin --username ci",
+        "app --password-file secrets/db2.txt --token-ttl 3600s",
+        "date -u +%H:%M && pwd && ls img/*2.png",
+        "def login(user: str, password: str) -> Session:",
+        "connect(password=db_password, cache_key='user42list')",
+        "The password is required, and is hashed with argon2id.",
+        "If the password is stale, ask for a new one.",
+        "Sign tokens with RS256, and let them expire after 15min.",
+    ],
+)
+def test_what_only_resembles_a_secret_stays(text):
+    assert redact(text) == text
+
+
+def test_a_document_keeps_its_samples():
+    samples = "-v models:/root/.ollama /home/user/app /Users/yourname/x\nDB_PASSWORD=mypassword\nAPI_KEY=test123\n"
+    assert redact_document(samples) == samples
+    assert (
+        redact_document("cd /home/sam/app; sshpass -p Qu1etHarb0r ssh ci") == "cd ~/app; sshpass -p [REDACTED] ssh ci"
+    )

@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from skillbank.compiler.commands.observed import doubt_about, request_of, sources_of, work_in
-from skillbank.compiler.commands.portable import portable_line, portable_text
+from skillbank.compiler.commands.portable import portable_text
 from skillbank.compiler.commands.risk import risk_of
 from skillbank.compiler.commands.runs import Action
 from skillbank.compiler.commands.trust import verdict_on
@@ -24,7 +24,7 @@ def checked_step(text: str, command: str | None, dialogues: Sequence[Dialogue]) 
     if not (line and (found := _worked(line, dialogues))):
         return Step(text, line)
     top = found[-1][1].run.top
-    kept = portable_line(acting_part(line), top)
+    kept = portable_text(acting_part(line), top)
     return Step(portable_text(text.replace(line, kept), top), kept, observed=True)
 
 

@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from skillbank.compiler.commands.observed import work_in
-from skillbank.compiler.commands.portable import portable, portable_line
+from skillbank.compiler.commands.portable import portable, portable_text
 from skillbank.compiler.commands.rounds import rounds_of
 from skillbank.compiler.commands.routines import routine_lessons
 from skillbank.compiler.commands.runs import Run, outcome_of
-from skillbank.compiler.commands.secrets import without_secrets
 from skillbank.compiler.transcripts.conversation import ToolCall
 from skillbank.compiler.transcripts.dialogue import Dialogue
 from skillbank.core.redaction import redact
@@ -43,7 +42,7 @@ def call_lines(shown: Sequence[Run], calls: Sequence[ToolCall] = ()) -> Iterator
             yield from _run_lines(run)
             edits = run.edits
         elif id(call) in last[-_LAST_CALLS:]:
-            what = without_secrets((call.command or call.edited or "")[: 50 * _LONGEST_CALL])
+            what = (call.command or call.edited or "")[: 50 * _LONGEST_CALL]
             label = _OUTCOMES[outcome_of(call)] if call.command else "edited"
             yield f"{label}: {shorten(one_line(redact(what)), _LONGEST_CALL)}"
 
@@ -56,7 +55,7 @@ def _run_lines(run: Run) -> Iterator[str]:
 
 
 def error_line(run: Run) -> str:
-    line, code = shorten(portable_line(run.failure.line, run.top), _LONGEST_ERROR), run.failure.code
+    line, code = shorten(portable_text(run.failure.line, run.top), _LONGEST_ERROR), run.failure.code
     return f"{line} ({code})" if code and code not in line else line
 
 
