@@ -31,7 +31,9 @@ def read_bank(folder: Path, bank: BankName) -> "Store":
     return Store(Repository.containing(agents) if find_root(agents) else planned, top=agents.parent)
 
 
-def open_bank(folder: Path, bank: BankName = "project", branch: str | None = None, commit: bool = True) -> "Store":
+def open_bank(
+    folder: Path, bank: BankName = "project", branch: str | None = None, commit: bool = True, *, dry_run: bool = False
+) -> "Store":
     """A store to write to. A personal bank gets its git repository here, in `.agents/`, unless one tracks it."""
     from dataclasses import replace
 
@@ -40,6 +42,8 @@ def open_bank(folder: Path, bank: BankName = "project", branch: str | None = Non
     if bank == "project":
         return Store.open(folder, branch, commit)
     top = bank_tops(folder)[bank]
+    if dry_run and not (top / ".agents/.git").exists():
+        return read_bank(folder, bank)
     agents = top / ".agents"
     agents.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not (agents / ".git").exists() and not ask_git(agents, "ls-files"):

@@ -1,12 +1,15 @@
 """Write and commit an approved change, unless the repository's state makes that unsafe."""
 
+import os
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from skillbank.bank import libgit
 from skillbank.bank.git import git, literal
+from skillbank.bank.hooked_commit import commit_past_hooks
 from skillbank.bank.libgit import Edits
 from skillbank.bank.partial_commit import Versions, commit_in_part, versions_apart
 from skillbank.bank.repository import Repository
@@ -26,6 +29,7 @@ class Written:
 
 def check(change: Change, store: Store, instruction_files: Sequence[str] = ()) -> None:
     """Refuse a change that cannot be committed. Run before the person is asked, and again before writing."""
+    store.repository.require_checked_out([] if store.top else change.paths)
     if not store.commit:
         return
     holder = _holder(change, store, instruction_files)
@@ -40,7 +44,7 @@ def check(change: Change, store: Store, instruction_files: Sequence[str] = ()) -
             f"A {operation} is under way, and aborting it would lose the skill. Finish it first, or use --branch."
         )
     own = [store.locate(path)[1] for path in _own_paths(change, instruction_files)]
-    if ignored := holder.ignored(own):
+    if ignored := sorted(set(holder.ignored(own)) - _unversioned(change, store, holder)):
         raise RepositoryError(f"git ignores {ignored[0]}. Take it out of .gitignore, or use --no-commit.")
     folders = [Path(store.locate(f"{folder}/{SKILL_FILE}")[1]).parent.as_posix() for folder in change.folders]
     if edited := holder.uncommitted(folders + own):
@@ -59,10 +63,12 @@ def write_change(change: Change, store: Store, message: str, instruction_files: 
     outside = [path for path in beside if find_root((store.root / path).parent) != holder.root]
     edits = {_path_in(holder, store, path): change.after.get(path) for path in change.paths if path not in outside}
     if store.branch:
-        return Written(_commit_on_branch(holder, store.branch, store.tip(holder), edits, message))
+        return _commit_on_branch(holder, store.branch, store.tip(holder), edits, message)
     if store.commit:
         versions = versions_apart(change, store, [path for path in instruction_files if path not in outside])
-        commit, notes = _commit_on_head(holder, edits, versions, message)
+        commit, notes = _commit_on_head(
+            holder, edits, versions, message, _unversioned(change, store, holder), store.root
+        )
     else:
         with written(holder, edits, committed=[]):
             commit, notes = None, []
@@ -70,8 +76,6 @@ def write_change(change: Change, store: Store, message: str, instruction_files: 
         replace_file(store.root / path, change.after.get(path))
         if path in change.after:
             notes.append(f"{store.root / path} is not committed, because it is outside the skill's repository.")
-    if rewritten := [path for path in change.paths if store.file(path) != change.after.get(path)]:
-        notes.append(f"A commit hook rewrote {rewritten[0]} after it was validated. Run `smb validate`.")
     return Written(commit, tuple(notes))
 
 
@@ -82,21 +86,33 @@ def _path_in(holder: Repository, store: Store, path: str) -> str:
     return real
 
 
+def _unversioned(change: Change, store: Store, holder: Repository) -> set[str]:
+    """The files in its skills that git ignores, such as `__pycache__`, and the places that they move to."""
+    old = {path: file for path, file in change.before.items() if path not in change.after and path.count("/") > 2}
+    ignored = set(holder.ignored([store.locate(path)[1] for path in old])) if old else set()
+    moved = {file for path, file in old.items() if ignored and store.locate(path)[1] in ignored}
+    moved -= {file for path, file in old.items() if moved and store.locate(path)[1] not in ignored}
+    new = (path for path, file in change.after.items() if file in moved and path not in change.before)
+    return ignored | {store.locate(path)[1] for path in new}
+
+
 def _commit_on_head(
-    repository: Repository, edits: Edits, versions: Mapping[str, Versions], message: str
+    repository: Repository, edits: Edits, versions: Mapping[str, Versions], message: str, left_out: set[str], top: Path
 ) -> tuple[str, list[str]]:
-    ignored = repository.ignored(list(edits))
-    notes = [f"{path} is not committed, because git ignores it." for path in ignored]
-    committed = {path: file for path, file in edits.items() if path not in ignored}
+    ignored = set(repository.ignored(list(edits)))
+    notes = [f"{path} is not committed, because git ignores it." for path in sorted(ignored - left_out)]
+    notes += [f"{path} is not committed, because git ignored it where it was." for path in sorted(left_out - ignored)]
+    committed = {path: file for path, file in edits.items() if path not in ignored and path not in left_out}
     versions = {path: own for path, own in versions.items() if path in committed}
     whole = [path for path in committed if path not in versions]
     with written(repository, edits, committed=whole):
-        if versions:
-            commit = commit_in_part(repository, whole, versions, message)
-        elif repo := libgit.open_if_able(repository, list(committed)):
+        if not versions and (repo := libgit.open_if_able(repository, whole)):
             commit = libgit.commit_work_tree(repo, repository, committed, message)
         else:
-            commit = _commit_with_git(repository.root, list(committed), message)
+            in_part = partial(commit_in_part, repository, whole, versions, message)
+            attempt = in_part if versions else partial(_commit_with_git, repository.root, whole, message)
+            commit, told = commit_past_hooks(repository.root, list(committed), attempt, top)
+            notes += told
     if repository.current_branch() is None:
         notes.append("HEAD is detached, so the commit is on no branch. Keep it with `git switch -c NAME`.")
     return commit, notes
@@ -124,14 +140,16 @@ def _check_unchanged(change: Change, store: Store) -> None:
 
 
 def _commit_with_git(root: Path, paths: list[str], message: str) -> str:
-    git(root, "add", "--sparse", "--force", "--", *literal(paths))
+    # Only what is there: on a second attempt, git no longer knows a file that the first removed.
+    if present := [path for path in paths if os.path.lexists(root / path)]:
+        git(root, "add", "--sparse", "--force", "--", *literal(present))
     git(root, "commit", "--quiet", "--only", "--file=-", "--", *literal(paths), stdin=message.encode())
     return git(root, "rev-parse", "HEAD")
 
 
-def _commit_on_branch(repository: Repository, branch: str, tip: str | None, edits: Edits, message: str) -> str:
+def _commit_on_branch(repository: Repository, branch: str, tip: str | None, edits: Edits, message: str) -> Written:
     if repo := libgit.open_if_able(repository, list(edits)):
-        return libgit.commit_branch(repo, repository, branch, tip, edits, message)
+        return Written(libgit.commit_branch(repo, repository, branch, tip, edits, message))
     if tip is None:
         raise RepositoryError("This repository has no commit to branch from. Make one first, or leave out --branch.")
     reference = f"refs/heads/{branch}"
@@ -145,8 +163,9 @@ def _commit_on_branch(repository: Repository, branch: str, tip: str | None, edit
                 (tree / path).unlink(missing_ok=True)
                 if file:
                     write_file(tree / path, file)
-            commit = _commit_with_git(tree, list(edits), message)
+            attempt = partial(_commit_with_git, tree, list(edits), message)
+            commit, notes = commit_past_hooks(tree, list(edits), attempt, tree)
         finally:
             git(repository.root, "worktree", "remove", "--force", str(tree))
     git(repository.root, "update-ref", reference, commit, expected)
-    return commit
+    return Written(commit, tuple(notes))

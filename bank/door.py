@@ -2,24 +2,25 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
-
-from filelock import Timeout
 
 from skillbank.bank.block.carry import Carrier
 from skillbank.bank.commit import Written, check, write_change
 from skillbank.bank.message import commit_message
+from skillbank.bank.recovery import exclusive
 from skillbank.bank.review import Decide, Outcome, Review
 from skillbank.bank.store import Store
-from skillbank.bank.transaction import is_unsettled, settle
+from skillbank.bank.stored_skill import ARCHIVE_FOLDER
 from skillbank.core.change import Change, joined, within
-from skillbank.core.errors import RepositoryError
-from skillbank.core.files import SKILLS_FOLDER, Files
+from skillbank.core.files import Files
 from skillbank.core.finding import Finding
 from skillbank.validator.gate import validate
 from skillbank.validator.report import Report
 from skillbank.validator.skill import Skill
+
+_UNSCANNED = {"not-utf8", "limit-exceeded", "unreadable-file", "executable-binary", "unknown-binary", "symlink-unsafe"}
+_UNSCANNED |= {"skill-file-linked", "skill-file-missing"}
+_STILL_WRONG = "It comes back as it was archived, with these errors. Mend them with `smb edit`, or CI will fail."
 
 
 def submit(
@@ -72,25 +73,12 @@ def submit_as_one(
     return [Outcome(review, written if review.change.name in committed else None) for review in reviews]
 
 
-@contextmanager
-def exclusive(store: Store) -> Iterator[None]:
-    """Keep other runs from writing, and first end the work of one that was killed."""
-    try:
-        with store.repository.lock():
-            for repository in {store.repository, store.locate(f"{SKILLS_FOLDER}/*")[0]}:
-                if is_unsettled(repository):
-                    settle(repository)
-            yield
-    except Timeout as error:
-        raise RepositoryError("Another smb is still writing to this repository. Try again when it ends.") from error
-
-
 def _carrying(review: Review, carrier: Carrier) -> Review:
     if review.blocked:
         return review
     change, notes = carrier.carry(review.change)
     added = tuple(path for path in change.after if path not in review.change.after)
-    return replace(review, change=change, instruction_files=added, notes=tuple(notes))
+    return replace(review, change=change, instruction_files=added, notes=(*review.notes, *notes))
 
 
 def _write(review: Review, store: Store) -> Written:
@@ -107,9 +95,18 @@ def _review(changes: Sequence[Change], store: Store, strict: bool) -> list[Revie
     reviews = []
     for change, group in zip(changes, skills, strict=True):
         reports = tuple(next(found) for _ in group)
-        blocked = not all(report.ok for report in reports) or (strict and _adds_warning(change, reports, store))
-        reviews.append(Review(change, reports, blocked))
+        failed = [(skill, report) for skill, report in zip(group, reports, strict=True) if not report.ok]
+        is_as_it_was = bool(failed) and all(_comes_back_harmless(change, *each) for each in failed)
+        blocked = (bool(failed) and not is_as_it_was) or (strict and _adds_warning(change, reports, store))
+        reviews.append(Review(change, reports, blocked, notes=(_STILL_WRONG,) * is_as_it_was))
     return reviews
+
+
+def _comes_back_harmless(change: Change, skill: Skill, report: Report) -> bool:
+    """Whether it only leaves the archive, with faults that endanger nobody. Else to archive it was to lose it."""
+    errors = [each for each in report.findings if each.severity == "error"]
+    is_unchanged = within(f"{ARCHIVE_FOLDER}/{skill.folder.name}", change.before) == skill.files
+    return is_unchanged and all(each.pass_name != "security" and each.rule not in _UNSCANNED for each in errors)
 
 
 def _skills(change: Change, files: Files, store: Store) -> list[Skill]:

@@ -13,6 +13,7 @@ from skillbank.core.errors import RepositoryError, ToolError
 # A git hook inherits these, and they would point git at another repository or index than the one meant.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 _CHUNK_BYTES = 1 << 20
+WHEN_OBJECTS_ARE_MISSING = "In a partial clone, git must be able to reach its remote. Otherwise run `git fsck`."
 
 
 def _environment() -> dict[str, str]:
@@ -103,7 +104,7 @@ class BlobReader(ExitStack):
         requests.flush()
         header = replies.readline().split()
         if len(header) != 3:
-            raise RepositoryError(f"Git does not have the content of {path}. Run `git fetch`, or `git fsck`.")
+            raise RepositoryError(f"Git does not have the content of {path}. {WHEN_OBJECTS_ARE_MISSING}")
         size = int(header[2])
         data = replies.read(size if limit is None else min(size, limit))
         for left in range(size - len(data) + 1, 0, -_CHUNK_BYTES):  # the rest of a large file, and a line feed

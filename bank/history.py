@@ -6,16 +6,18 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from skillbank.bank.git import ask_git, literal
+from skillbank.bank.git import WHEN_OBJECTS_ARE_MISSING, ask_git, literal
 from skillbank.bank.ledger import LEDGER_FOLDER, Event, parse_event
 from skillbank.bank.store import Store, read_commit
 from skillbank.bank.stored_skill import ARCHIVE_FOLDER, LOCATIONS, is_folder_name
+from skillbank.core.errors import RepositoryError
 from skillbank.core.evidence import EVIDENCE_FOLDER
 from skillbank.core.files import SKILLS_FOLDER, File, Files
 from skillbank.core.places import find_root
 
 # These override git settings that would change the output.
 _LOG = ("log", "--no-merges", "--no-renames", "--no-show-signature", "--no-follow", "--root", "--name-only", "-z")
+SHALLOW = "This is a shallow clone, so the bank's earlier history is missing. `git fetch --unshallow` gets it."
 _FORMAT = "--format=%x01%H%x00%P%x00%aI%x00%an%x00%s%x00"
 
 
@@ -46,6 +48,12 @@ class History:
         located = {folder: store.locate(f"{folder}/*") for folder in self._folders if find_root(store.root / folder)}
         self._repository = located[SKILLS_FOLDER][0] if SKILLS_FOLDER in located else store.repository
         self._prefixes = {f"{f}/": real[:-1] for f, (holder, real) in located.items() if holder == self._repository}
+
+    @cached_property
+    def is_cut(self) -> bool:
+        """Whether the bank is older than a shallow clone's first commit. No such commit is ever listed."""
+        paths = literal(self._real(self._folders))
+        return any(ask_git(self._repository.root, "ls-tree", commit, "--", *paths) for commit in self._cut_commits)
 
     def commits(self, paths: Sequence[str] = (), *, limit: int = -1, start: str = "HEAD") -> list[Commit]:
         """Newest first."""
@@ -79,6 +87,8 @@ class History:
     def blame(self, path: str, line: int) -> Commit | None:
         """The commit that last wrote a line, counted from 0."""
         said = ask_git(self._repository.root, "blame", "--porcelain", f"-L{line + 1},+1", "--", *self._real([path]))
+        if said is None and self._repository.is_partial and self.commits([path], limit=1):
+            raise RepositoryError(f"Git cannot read the history of {path}. {WHEN_OBJECTS_ARE_MISSING}")
         return self.find(said.split()[0]) if said else None
 
     @cached_property
@@ -87,12 +97,23 @@ class History:
         commits = self._log("--diff-filter=A", "--topo-order", "--", *patterns)
         return {PurePosixPath(path).stem: (-age, commit) for age, commit in enumerate(commits) for path in commit.paths}
 
+    @cached_property
+    def _has_commits(self) -> bool:
+        return self._repository.root.is_dir() and self._repository.resolve("HEAD") is not None
+
+    @cached_property
+    def _cut_commits(self) -> set[str]:
+        return self._repository.cut_commits()
+
     def _log(self, *arguments: str) -> list[Commit]:
-        entries = (ask_git(self._repository.root, *_LOG, _FORMAT, *arguments) or "").split("\x01")
-        fields = (entry.split("\0") for entry in entries if entry.count("\0") > 5)
+        said = ask_git(self._repository.root, *_LOG, _FORMAT, *arguments) if self._has_commits else ""
+        if said is None:
+            raise RepositoryError(f"Git cannot read the bank's history. {WHEN_OBJECTS_ARE_MISSING}")
+        fields = (entry.split("\0") for entry in said.split("\x01") if entry.count("\0") > 5)
         return [
             Commit(name, parent, datetime.fromisoformat(time), author, subject, list(self._bank_paths(paths)))
             for name, parent, time, author, subject, *paths in fields
+            if name not in self._cut_commits
         ]
 
     def _read(self, commit: str, paths: Sequence[str]) -> dict[str, File]:

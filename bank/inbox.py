@@ -1,14 +1,17 @@
 """What waits for `smb review`. It belongs to one person and is never committed."""
 
 import json
+import os
 from base64 import b64decode, b64encode
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from skillbank.bank.inbox_files import inbox_folder, put
+from skillbank.bank.transaction import replace_file
 from skillbank.core.change import Change
 from skillbank.core.files import File, Files, Mode
+from skillbank.core.redaction import redact_again
 
 
 @dataclass(frozen=True)
@@ -61,10 +64,10 @@ class Inbox:
 
     def propose(self, origin: str, change: Change) -> str:
         fields = {**vars(change), "before": _encoded(change.before), "after": _encoded(change.after)}
-        return put(self.root, "change", origin=origin, change=fields)
+        return put(self.root, "change", origin=origin, change=fields, redaction=2)
 
     def hand_in(self, origin: str, transcript: str | None, answer: str | None, path: str | None) -> str:
-        return put(self.root, "text", origin=origin, transcript=transcript, answer=answer, path=path)
+        return put(self.root, "text", origin=origin, transcript=transcript, answer=answer, path=path, redaction=2)
 
     def drop(self, entry: Entry) -> None:
         (inbox_folder(self.root) / f"{entry.id}.json").unlink(missing_ok=True)
@@ -73,6 +76,8 @@ class Inbox:
 def _entry(file: Path) -> Entry:
     try:
         fields = dict(json.loads(file.read_bytes()))
+        if fields["format"] == 1 and "origin" in fields and "redaction" not in fields:
+            fields = _redacted_again(file, fields)
         match fields.pop("format"), fields.pop("kind"):
             case 1, "conversation":
                 return Noted(file.stem, **_known(Noted, fields))
@@ -83,6 +88,15 @@ def _entry(file: Path) -> Entry:
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         pass
     return Unreadable(file.stem)
+
+
+def _redacted_again(file: Path, fields: dict[str, Any]) -> dict[str, Any]:
+    """The first release left secrets in. The file keeps its name and its place in the order."""
+    texts = {key: redact_again(fields[key]) for key in ("origin", "transcript", "answer") if fields.get(key)}
+    fields, status = {**fields, **texts, "redaction": 2}, file.stat()
+    replace_file(file, File(json.dumps(fields).encode()))
+    os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+    return fields
 
 
 def _known(kind: type, fields: dict[str, Any]) -> dict[str, Any]:

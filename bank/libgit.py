@@ -28,7 +28,7 @@ _LOCK_TRIES = 10
 def open_if_able(repository: Repository, paths: list[str]) -> pygit2.Repository | None:
     """The repository, unless libgit2 would commit these paths otherwise than git does."""
     needs_git = repository.enabled("commit.gpgsign") or "i18n.commitencoding" in repository.config
-    if needs_git or repository.has_other_commit_hooks():
+    if needs_git or repository.is_partial or repository.has_other_commit_hooks():
         return None
     try:
         repo = pygit2.Repository(repository.root)
@@ -80,6 +80,11 @@ def release_abandoned_lock(repository: Repository) -> None:
             lock.unlink()
     for leftover in repository.git_dir.glob("index.smb*"):
         leftover.unlink()
+
+
+def wait_for_index(repository: Repository) -> None:
+    with _index_lock(repository):
+        pass
 
 
 def _commit(

@@ -18,8 +18,9 @@ class Mined(NamedTuple):
 
 
 def mined_logs(repository: Repository) -> dict[str, Mined]:
+    query = "SELECT path, stamp, model, messages, json(findings) FROM mined ORDER BY path"  # fails on a damaged row
     with open_state(repository) as database:
-        return {row[0]: Mined(*row) for row in database.execute("SELECT * FROM mined ORDER BY path")}
+        return {row[0]: Mined(*row) for row in database.execute(query)}
 
 
 def save_mined(repository: Repository, rows: Iterable[Mined]) -> None:

@@ -1,6 +1,7 @@
 """Questions about a git repository. They go to `git`, which opens every kind that libgit2 cannot."""
 
 import os
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
@@ -65,6 +66,29 @@ class Repository:
         from filelock import FileLock  # slow to import, and reading takes no lock
 
         return FileLock(self.state_dir / "lock", timeout=_LOCK_SECONDS, is_singleton=True)
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether it fetches files only as they are needed."""
+        return any(key.endswith(".promisor") or key == "extensions.partialclone" for key in self.config)
+
+    def cut_commits(self) -> set[str]:
+        """In a shallow clone, those whose parents were not fetched. Git shows each as if it added every file."""
+        listed = (self.common_dir / "shallow").read_text().split() if (self.common_dir / "shallow").exists() else []
+        headers = ((commit, git(self.root, "cat-file", "commit", commit).partition("\n\n")[0]) for commit in listed)
+        return {commit for commit, header in headers if "\nparent " in header}
+
+    def require_checked_out(self, paths: Iterable[str]) -> None:
+        """Refuse a path in a submodule that is not there. Writing to it would replace the submodule by a folder."""
+        folders = {folder for path in paths for folder in Path(path).parents[:-1]}
+        plain = {folder.as_posix() for folder in folders if not (self.root / folder / ".git").exists()}
+        tops = sorted({folder.partition("/")[0] for folder in plain})
+        listed = git(self.root, "ls-files", "--stage", "-z", "--", *literal(tops)) if tops else ""
+        for about, _, path in (entry.partition("\t") for entry in listed.split("\0")):
+            if about.startswith("160000") and path in plain:
+                raise RepositoryError(
+                    f"{path} is a submodule that is not checked out. Run `git submodule update --init {path}`."
+                )
 
     def resolve(self, revision: str) -> str | None:
         return ask_git(self.root, "rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")

@@ -31,6 +31,9 @@ class Store:
     @classmethod
     def open(cls, folder: Path, branch: str | None = None, commit: bool = True) -> "Store":
         repository = Repository.containing(folder)
+        skills = (repository.root / SKILLS_FOLDER).resolve()
+        if skills.is_relative_to(repository.root) and not any(skills.glob("*")):
+            repository.require_checked_out([f"{skills.relative_to(repository.root)}/*"])
         if branch is not None and not commit:
             raise InputError("--branch commits and --no-commit does not. Choose one.")
         if branch is not None and ask_git(repository.root, "check-ref-format", "--branch", branch) != branch:

@@ -11,13 +11,25 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from skillbank.bank.git import ask_git, git, literal
-from skillbank.bank.libgit import Edits, release_abandoned_lock
+from skillbank.bank.libgit import Edits, release_abandoned_lock, wait_for_index
 from skillbank.bank.repository import Repository
+from skillbank.core.errors import RepositoryError
 from skillbank.core.files import SKILL_FILE, File, Mode
 
 _STAGING = ".smb-staging"
+
+Ending = Literal["committed", "undone", "kept"]
+"""`kept` means left in the work tree, whole and not committed."""
+
+
+class Journal(NamedTuple):
+    head: str | None
+    committed: list[str]
+    files: list[tuple[str, str | None]]
+    """Each path, with the digest of its new content."""
 
 
 @contextmanager
@@ -45,8 +57,9 @@ def written(repository: Repository, edits: Edits, *, committed: list[str]) -> It
         for number, path in enumerate(paths):
             _move(staging / f"{number}.new", repository.root / path, repository.root)
         yield
-    except BaseException:
-        settle(repository)
+    except BaseException as error:
+        # What changed during a commit that then failed is a hook's work, and not the person's.
+        _end(repository, keep_edits=not isinstance(error, RepositoryError))
         raise
     _journal(repository).unlink()
     shutil.rmtree(staging)
@@ -56,20 +69,67 @@ def is_unsettled(repository: Repository) -> bool:
     return _journal(repository).exists() or (repository.root / _STAGING).exists()
 
 
-def settle(repository: Repository) -> None:
-    """End an interrupted write: keep it if its commit was made, else put the old files back."""
-    staging = repository.root / _STAGING
-    if _journal(repository).exists():
-        journal = json.loads(_journal(repository).read_text())
+def read_journal(repository: Repository) -> Journal | None:
+    if not (file := _journal(repository)).exists():
+        return None
+    try:
+        fields = json.loads(file.read_bytes())
+        journal = Journal(fields["head"], list(fields["committed"]), [(path, new) for path, new in fields["files"]])
+        if all(isinstance(text, str) for text in (journal.head or "", *journal.committed, *dict(journal.files))):
+            return journal
+    except (ValueError, LookupError, TypeError, RecursionError):
+        pass
+    raise RepositoryError(
+        f"{file} is damaged, so an interrupted write cannot be ended. If `git status` shows a skill that is half "
+        f"written, restore it; {_STAGING}/ may hold its old files. Then delete the damaged file."
+    )
+
+
+def settle(repository: Repository) -> Ending | None:
+    """End the write of a run that was killed. None if it had not touched the work tree."""
+    if read_journal(repository):
         release_abandoned_lock(repository)
-        if staging.exists() and not _was_committed(repository, journal["head"], journal["committed"]):
-            for number, (path, digest) in enumerate(journal["files"]):
-                if _digest(repository.root / path) == digest:  # else it was never moved, or was edited since
-                    _move(staging / f"{number}.old", repository.root / path, repository.root)
-        if (paths := literal(journal["committed"])) and git(repository.root, "diff", "--cached", "--raw", "--", *paths):
-            git(repository.root, "reset", "--quiet", "--", *paths)
+        wait_for_index(repository)  # Its git may have outlived it, and may yet commit.
+    return _end(repository, keep_edits=True)
+
+
+def _end(repository: Repository, *, keep_edits: bool) -> Ending | None:
+    root, staging, ending = repository.root, repository.root / _STAGING, None
+    if journal := read_journal(repository):
+        ending = _ending(repository, journal, keep_edits)
+        for number, (path, _) in enumerate(journal.files if staging.exists() else ()):
+            now, old = _digest(root / path), staging / f"{number}.old"
+            if ending == "undone" and now != _digest(old):
+                _restore(old, root / path, root)
+            elif ending == "kept" and now == _digest(old) and _digest(unmoved := staging / f"{number}.new"):
+                _move(unmoved, root / path, root)
+        if (paths := literal(journal.committed)) and git(root, "diff", "--cached", "--raw", "--", *paths):
+            git(root, "reset", "--quiet", "--", *paths)
         _journal(repository).unlink()
     shutil.rmtree(staging, ignore_errors=True)
+    return ending
+
+
+def _ending(repository: Repository, journal: Journal, keep_edits: bool) -> Ending:
+    """To undo all but a file that was edited since would leave half a skill."""
+    if _was_committed(repository, journal.head, journal.committed):
+        return "committed"
+    if not (staging := repository.root / _STAGING).exists():  # as after `git clean`
+        return "kept"
+    states = (
+        (_digest(repository.root / path), new, _digest(staging / f"{number}.old"))
+        for number, (path, new) in enumerate(journal.files)
+    )
+    return "kept" if keep_edits and any(now not in (new, old) for now, new, old in states) else "undone"
+
+
+def _restore(old: Path, target: Path, root: Path) -> None:
+    """From a copy, so that a second kill finds the old file still there."""
+    copy = old.with_suffix(".back")
+    copy.unlink(missing_ok=True)
+    if os.path.lexists(old):
+        shutil.copy2(old, copy, follow_symlinks=False)
+    _move(copy, target, root)
 
 
 def write_file(path: Path, file: File) -> None:

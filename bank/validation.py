@@ -59,9 +59,11 @@ def validate_since(ref: str, *, targets: Sequence[Target], strict: bool, use_cac
     trusted = ask_git(root, "rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}")
     parted = trusted and ask_git(root, "merge-base", trusted, "HEAD")
     if not trusted or not parted:
+        is_shallow = ask_git(root, "rev-parse", "--is-shallow-repository") == "true"
+        remedy = "This is a shallow clone: run `git fetch --unshallow`" if is_shallow else "Check the name, or fetch it"
         raise RepositoryError(
-            f"{ref} is not a commit that shares history with HEAD. Check the name, or fetch it: "
-            "in GitHub Actions, check out with `fetch-depth: 0`."
+            f"{ref} is not a commit that shares history with HEAD. {remedy}. "
+            "In GitHub Actions, check out with `fetch-depth: 0`."
         )
     with Snapshot(root, trusted) as base, Snapshot(root, "HEAD") as head:
         policy = Policy(root, targets, strict, base.read)

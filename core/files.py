@@ -10,6 +10,7 @@ CLAUDE_SKILLS_FOLDER = ".claude/skills"
 SKILL_HOMES = (SKILLS_FOLDER, CLAUDE_SKILLS_FOLDER, ".github/skills")
 """Where a project's skills stand. New ones go into the first, and the others are updated where they are."""
 SKILL_FILE = "SKILL.md"
+SENSITIVITIES = ("public", "internal", "restricted")
 OWN_SKILL = "memory-bank"
 """The skill by which an agent answers "bank this"."""
 
@@ -36,3 +37,8 @@ Files = Mapping[str, File]
 
 def json_file(content: Mapping[str, object]) -> File:
     return File(f"{json.dumps(content, indent=2, ensure_ascii=False)}\n".encode(errors="backslashreplace"))
+
+
+def is_clutter(path: str) -> bool:
+    """Whether tools left the file, as with `.DS_Store`. Such files are not exported, imported or merged."""
+    return not {".git", ".DS_Store", "__MACOSX", "__pycache__"}.isdisjoint(path.split("/"))

@@ -16,6 +16,9 @@ from skillbank.core.text import squash
 
 _BEFORE_REASON = re.compile(r"[:.!?][\"”)]? |[：。]")
 _LONGEST_RULE = 1000
+# On some keyboards the key that makes `#` turns the space after it into one that Markdown does not know.
+_SPACE = "[\u00a0\u2007\u202f\u3000]"
+_OTHER_SPACE = re.compile(rf"(?m)^ {{0,3}}#(?=.*{_SPACE}).*")
 
 
 @dataclass(frozen=True)
@@ -84,7 +87,8 @@ class Outline:
     """A colon may start a reason or a condition, so only a skill's evidence tells where a rule ends."""
 
     def __init__(self, markdown: str, lines: Sequence[str], evidence: Sequence[Evidence]) -> None:
-        self._tokens, self._lines, self._evidence = _block_parser().parse(markdown), lines, evidence
+        self._tokens = _block_parser().parse(_OTHER_SPACE.sub(lambda line: re.sub(_SPACE, " ", line[0]), markdown))
+        self._lines, self._evidence = lines, evidence
         self.headings: list[Heading] = []
         self.items: list[Item] = []
         self._above: list[Heading] = []

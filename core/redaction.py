@@ -1,13 +1,15 @@
 """Take secrets and home paths out of text before it reaches a model, a file or an export."""
 
+import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from skillbank.core.secrets.labels import by_label
+from skillbank.core.secrets.names import least_look
 from skillbank.core.secrets.positions import by_position
 from skillbank.core.secrets.sentences import by_sentence, near_a_name
 from skillbank.core.secrets.shapes import by_shape
-from skillbank.core.secrets.values import Span, is_sample
+from skillbank.core.secrets.values import Look, Span, Value, is_sample
 
 REDACTED = "[REDACTED]"
 
@@ -21,6 +23,12 @@ _NOBODY = re.compile(
     r"(?i)(?:(?:your|my|some|the|example|test|app|dev)[ _-]?)?(?:user)?[ _-]?(?:name)?\d?|you|me|foo|x+|shared|public"
     r"|default|all users|app|node|runner|ubuntu|ec2-user|vscode|linuxbrew|jovyan|nonroot|claude|sandbox|agent|site|git"
 )
+_JSON_START = re.compile(r'\ufeff?\s*(?:```json\s*)?[\[{]\s*["{]')
+_JSON_STRING = re.compile(
+    r'(?:"(?P<key>[\w.-]{1,60})": ?)?(?P<string>"(?:[^"\\\x00-\x1f]++|\\["\\/bfnrt]|\\u[\dA-Fa-f]{4})*+")'
+)
+# The first release ended a password at any of these marks.
+_LEFT_OVER = re.compile(r"(?<=\[REDACTED\])(`?)[;&,](?![\w ]{1,30}=|&)[^\s`\"']{0,200}[^\s`\"'.,]")
 
 
 def redact(text: str) -> str:
@@ -36,6 +44,40 @@ def redact_document(text: str) -> str:
     """As `redact`, for what was written to be read by others: its made-up passwords and users stay."""
     text = _hidden(text, (span for span in _secrets(text) if not is_sample(text[slice(*span)])))
     return _HOME.sub(lambda home: home[0] if _NOBODY.fullmatch(home["unix"] or home["windows"] or "") else "~", text)
+
+
+def redact_transcript(text: str) -> str:
+    """As `redact`, for a text that may be JSON, whose escapes would hide a secret and must stay whole."""
+    return _in_each_string(text, redact)
+
+
+def redact_again(text: str) -> str:
+    """For text or JSON that an earlier version redacted. It may have copied a secret without its label."""
+    found: set[str] = set()
+
+    def labelled(own: str) -> str:
+        own = _LEFT_OVER.sub(r"\1", own)
+        found.update(secret for span in _secrets(own) if Value(secret := own[slice(*span)]).look >= Look.MIXED)
+        return without_secrets(own)
+
+    def wherever(own: str) -> str:
+        for secret in sorted(found, key=len, reverse=True):
+            own = own.replace(secret, REDACTED)
+        return own
+
+    text = _in_each_string(text, labelled)
+    return _in_each_string(text, wherever) if found else text
+
+
+def _in_each_string(text: str, change: Callable[[str], str]) -> str:
+    """Any text but JSON is one string."""
+
+    def changed(field: re.Match[str]) -> str:
+        old, least = json.loads(field["string"]), least_look(field["key"] or "")
+        new = REDACTED if least and Value(old).look >= least else change(old)
+        return field[0] if new == old else field[0].removesuffix(field["string"]) + json.dumps(new)
+
+    return _JSON_STRING.sub(changed, text) if _JSON_START.match(text) else change(text)
 
 
 def _secrets(text: str) -> list[Span]:

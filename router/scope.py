@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from skillbank.core.files import SENSITIVITIES
 from skillbank.router.card import Card
 
 
@@ -23,7 +24,9 @@ class Scope:
         if card.bank != "project" and card.project and card.project.casefold() != self.project.casefold():
             return "it belongs to another project"
         if card.sensitivity not in ("public", "internal") and not self.clearance:  # a misspelling fails closed
-            return "it is restricted"
+            return "it is restricted" + ", because its sensitivity is misspelt" * (
+                card.sensitivity not in SENSITIVITIES
+            )
         return None
 
 

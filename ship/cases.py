@@ -35,8 +35,7 @@ _HEDGE = re.compile(r"\b(?:not|never|no|avoid|without|instead|rather|unless|exce
 
 def eval_cases(name: str, files: Files) -> Json:
     """`files` have paths from the skill's folder. Cases marked `derived` are made afresh; all others are kept."""
-    stored = _stored(name, files)
-    written = [case for case in stored["evals"] if not case.get("derived")]
+    stored, written = _stored(name, files), written_cases(name, files)
     document = SkillDocument.among(files)
     evidence = document.evidence()
     if written and not evidence:
@@ -55,6 +54,10 @@ def eval_cases(name: str, files: Files) -> Json:
     ] or [_case(name, abstract(document), [], situations)]
     first = 1 + max((int(case["id"]) for case in written if str(case["id"]).isdecimal()), default=0)
     return {**stored, "evals": [*written, *({"id": number, **case} for number, case in enumerate(derived, first))]}
+
+
+def written_cases(name: str, files: Files) -> list[Json]:
+    return [case for case in _stored(name, files)["evals"] if not case.get("derived")]
 
 
 def _stored(name: str, files: Files) -> Json:

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path, PurePosixPath
 
-from skillbank.bank.git import git
+from skillbank.bank.git import git, literal
 from skillbank.bank.ledger import LEDGER_FOLDER, utilities
 from skillbank.bank.store import Store, read_commit
 from skillbank.bank.transaction import write_file
 from skillbank.core.change import below, within
 from skillbank.core.errors import InputError
-from skillbank.core.files import SKILL_FILE, SKILLS_FOLDER, File, Files, Mode
-from skillbank.ship.manifest import is_clutter
+from skillbank.core.evidence import digest_of
+from skillbank.core.files import SKILL_FILE, SKILLS_FOLDER, File, Files, Mode, is_clutter
 from skillbank.validator.inventory import locate
 from skillbank.validator.policy import WAIVERS_FILE
 from skillbank.validator.skill import Skill
@@ -22,6 +22,8 @@ from skillbank.validator.skill import Skill
 class Committed:
     commit: str
     day: date
+    identity: str | None
+    """The same in each export of one bank: a digest of its first commit, which a shallow clone cannot tell."""
     skills: dict[str, Files]
     utilities: dict[str, float]
     waivers: bytes
@@ -43,12 +45,14 @@ def read_committed(store: Store) -> Committed:
         if not is_clutter(path):
             folders.setdefault(name, {})[inner] = file
     day = date.fromisoformat(git(holder.root, "log", "-1", "--no-show-signature", "--format=%cs", commit))
+    changes = git(holder.root, "rev-list", "--topo-order", commit, "--", *literal([location]))
     head = store.repository.resolve("HEAD")
     beside = read_commit(store.root, head, [LEDGER_FOLDER, WAIVERS_FILE]) if head else {}
     return Committed(
         commit,
         day,
-        skills={name: _without_links(files) for name, files in sorted(folders.items()) if SKILL_FILE in files},
+        identity=None if holder.cut_commits() else digest_of(changes.rpartition("\n")[2]),
+        skills={name: without_links(files) for name, files in sorted(folders.items()) if SKILL_FILE in files},
         utilities=_utilities(within(LEDGER_FOLDER, beside), day),
         waivers=beside.get(WAIVERS_FILE, File(b"")).data,
         edited=sorted({path.removeprefix(prefix).partition("/")[0] for path in holder.uncommitted([location])}),
@@ -63,7 +67,7 @@ def _utilities(ledger: Files, day: date) -> dict[str, float]:
         return utilities(Path(scratch), day)
 
 
-def _without_links(files: Files) -> Files:
+def without_links(files: Files) -> Files:
     """A link within the skill becomes a copy, since an import takes no link. The validator refuses any other."""
     skill, copied = Skill(Path(), files), dict(files)
     for path in [path for path, file in files.items() if file.mode is Mode.LINK]:

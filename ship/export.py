@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-import tomlkit
-
 from skillbank.bank.store import Store
 from skillbank.core.change import below, skill_folder
 from skillbank.core.document import SkillDocument
@@ -20,7 +18,7 @@ from skillbank.ship.claude_ai import uploadable
 from skillbank.ship.committed import Committed, read_committed
 from skillbank.ship.pages import pages
 from skillbank.ship.runner import EVALS_FILE, mentions
-from skillbank.ship.scrub import Redactor, without_quotes
+from skillbank.ship.scrub import Redactor
 from skillbank.validator.gate import validate
 from skillbank.validator.policy import WAIVERS_FILE, Policy
 from skillbank.validator.report import Report
@@ -63,8 +61,7 @@ def build_export(store: Store, names: Sequence[str] = (), *, quotes: bool = Fals
     skills: dict[str, Files] = {}
     cases, notes = {}, []
     for name in _chosen(bank, restricted, names):
-        own = bank.skills[name] if quotes else without_quotes(bank.skills[name])
-        skills[name] = own = {path: redactor.file(f"{skill_folder(name)}/{path}", file) for path, file in own.items()}
+        skills[name] = own = redactor.skill(name, bank.skills[name], quotes=quotes)
         try:
             evals = eval_cases(name, own)
         except InputError as error:
@@ -79,8 +76,8 @@ def build_export(store: Store, names: Sequence[str] = (), *, quotes: bool = Fals
             skills[name], moved = uploadable(own)
             notes += [f"{name}: moved {', '.join(moved)} under metadata, as claude.ai refuses it."] * bool(moved)
     files = {path: file for name, own in skills.items() for path, file in below(skill_folder(name), own).items()}
-    files |= {path: redactor.file(path, file) for path, file in _waivers(bank.waivers, skills).items()}
-    reports = _validate(store.root, skills, files, target)
+    reports = _validate(store.root, skills, {**files, WAIVERS_FILE: File(bank.waivers)}, target)
+    notes += [f"The waiver for {name} stays here: whoever takes it decides again." for name in _waived(bank, skills)]
     if not all(report.ok for report in reports):
         files = {}
     elif target == "claude-ai":
@@ -123,16 +120,13 @@ def _notes(bank: Committed, skills: Mapping[str, Files], restricted: set[str], e
                 yield f"{name} names the restricted skill {hidden} in its own text. Check that before you share it."
 
 
-def _waivers(data: bytes, skills: Mapping[str, Files]) -> Files:
-    """Those of the exported skills, which the export's own gate needs."""
-    folders = {Path(skill_folder(name)) for name in skills}
-    entries = parse_toml(data, "waivers", WAIVERS_FILE).get("waiver", [])
-    kept = [entry for entry in entries if Path(entry["skill"]) in folders]
-    return {WAIVERS_FILE: File(tomlkit.dumps({"waiver": kept}).encode())} if kept else {}
+def _waived(bank: Committed, skills: Mapping[str, Files]) -> list[str]:
+    folders = {Path(entry["skill"]) for entry in parse_toml(bank.waivers, "waivers", WAIVERS_FILE).get("waiver", [])}
+    return [name for name in skills if Path(skill_folder(name)) in folders]
 
 
 def _validate(root: Path, skills: Mapping[str, Files], files: Files, target: Target) -> list[Report]:
-    """Validate without the rest of this repository, as the export's own CI will."""
+    """Validate without the rest of this repository, but for its waivers."""
     policy = Policy(root, read=lambda path: files[path].data if path in files else None)
     return validate(
         [Skill(root / skill_folder(name), own) for name, own in skills.items()],

@@ -3,38 +3,39 @@
 import hashlib
 import json
 from collections.abc import Mapping
+from typing import NamedTuple
+from unicodedata import normalize
 
 from skillbank.core.errors import InputError
-from skillbank.core.files import Files
+from skillbank.core.files import Files, is_clutter
 
 MANIFEST_FILE = "smb-manifest.json"
 FORMAT = 1
 
-_CLUTTER = {".git", ".DS_Store", "__MACOSX", "__pycache__"}
 
-
-def is_clutter(path: str) -> bool:
-    """Whether tools left the file, as with `.DS_Store`. Such files are neither exported nor imported."""
-    return not _CLUTTER.isdisjoint(path.split("/"))
+class Provenance(NamedTuple):
+    commit: str | None = None
+    bank: str | None = None
 
 
 def hashes(files: Files) -> dict[str, str]:
     """Of content alone, since many unzip tools drop the executable bit."""
-    return {path: _sha256(files[path].data) for path in sorted(files) if not is_clutter(path)}
+    return {normalize("NFC", path): _sha256(files[path].data) for path in sorted(files) if not is_clutter(path)}
 
 
 def skill_digest(files: Files) -> str:
     return _sha256(json.dumps(hashes(files)).encode())
 
 
-def verify(data: bytes, skills: Mapping[str, Files]) -> str:
-    """The commit that the manifest names. `skills` are by folder name, and must be exactly those that it lists."""
+def verify(data: bytes, skills: Mapping[str, Files]) -> Provenance:
+    """`skills` are by folder name, and must be exactly those that it lists."""
     try:
         manifest = json.loads(data)
         if manifest["format"] != FORMAT:
             raise InputError(f"{MANIFEST_FILE} has a format that this smb does not know. Update smb.")
-        listed = {f"{name}/{p}": h for name, entry in manifest["skills"].items() for p, h in entry["files"].items()}
-        commit = str(manifest["commit"])
+        own = ((f"{name}/{p}", h) for name, entry in manifest["skills"].items() for p, h in entry["files"].items())
+        listed = {normalize("NFC", path): digest for path, digest in own}
+        provenance = Provenance(str(manifest["commit"]), str(manifest.get("bank") or "")[:80] or None)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(f"{MANIFEST_FILE} is damaged, so nothing was imported. Get a fresh export.") from error
     found = {f"{name}/{path}": digest for name, files in skills.items() for path, digest in hashes(files).items()}
@@ -44,7 +45,7 @@ def verify(data: bytes, skills: Mapping[str, Files]) -> str:
             f"The skills do not match {MANIFEST_FILE}: {path} {how}. Nothing was imported. "
             "Get a fresh export or, if the edit was meant, delete the manifest at the source."
         )
-    return commit
+    return provenance
 
 
 def _sha256(data: bytes) -> str:

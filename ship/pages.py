@@ -78,7 +78,9 @@ def pages(
     return {
         **{path: File(text.encode(errors="replace")) for path, text in texts.items()},
         "evals/run.py": File((package_files("skillbank.ship") / "runner.py").read_bytes(), Mode.EXECUTABLE),
-        MANIFEST_FILE: json_file({"format": FORMAT, "commit": bank.commit, "date": str(bank.day), "skills": entries}),
+        MANIFEST_FILE: json_file(
+            {"format": FORMAT, "bank": bank.identity, "commit": bank.commit, "date": str(bank.day), "skills": entries}
+        ),
     }
 
 

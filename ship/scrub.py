@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from skillbank.core.change import skill_folder
 from skillbank.core.evidence import EVIDENCE_FOLDER, Evidence, digest_of, evidence_files
 from skillbank.core.files import File, Files
 from skillbank.core.redaction import redact_document
@@ -12,6 +13,10 @@ class Redactor:
     places: list[str] = field(default_factory=list)
     """`path:line` of each line that it changed, as the export counts lines."""
     _clean: set[bytes] = field(default_factory=set)
+
+    def skill(self, name: str, files: Files, *, quotes: bool) -> Files:
+        own = files if quotes else without_quotes(files)
+        return {path: self.file(f"{skill_folder(name)}/{path}", file) for path, file in own.items()}
 
     def file(self, path: str, file: File) -> File:
         """A binary file stays as it is."""

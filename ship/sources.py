@@ -6,9 +6,10 @@ import posixpath
 import re
 import stat
 import tempfile
+import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,8 +17,8 @@ from pathlib import Path
 from skillbank.bank.git import ask_git, list_tree, run_git
 from skillbank.bank.store import read_commit
 from skillbank.core.errors import InputError
-from skillbank.core.files import SKILLS_FOLDER, File, Files, Mode
-from skillbank.ship.manifest import MANIFEST_FILE, is_clutter, verify
+from skillbank.core.files import SKILLS_FOLDER, File, Files, Mode, is_clutter
+from skillbank.ship.manifest import MANIFEST_FILE, Provenance, verify
 from skillbank.validator.discovery import is_archived, is_in_skills_folder, names_skill_file, skill_folders
 
 MAX_FILES = 50_000
@@ -39,7 +40,11 @@ class Source:
     """Tells two sources of one name apart, without saying where either is."""
     revision: str | None
     skills: Mapping[str, Files]
-    """By their folders in the source."""
+    """By their folders in the source. A link is empty, and is never followed."""
+    bank: str | None = None
+    """Of which a local source is an export, by its manifest."""
+    is_zip: bool = False
+    archived: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -64,13 +69,26 @@ def read_source(given: str) -> Source:
         place, origin = str(path), "~" if path == Path.home().resolve() else path.name
         opened = _folder(path) if path.is_dir() else _zip(path)
     with opened as tree:
-        skills, exported_from = _skills(tree)
+        skills, export = _skills(tree)
     if not skills:
         raise InputError(f"No skill found in {origin}. A skill is a folder with a SKILL.md.")
-    return Source(origin, hashlib.sha256(os.fsencode(place)).hexdigest()[:12], tree.revision or exported_from, skills)
+    return Source(
+        origin,
+        location=hashlib.sha256(os.fsencode(place)).hexdigest()[:12],
+        revision=tree.revision or export.commit,
+        skills=skills,
+        bank=None if tree.revision else export.bank,
+        is_zip=not tree.revision and Path(place).is_file(),
+        archived=[folder.name for folder in (Path(path).parent for path in tree.entries) if is_archived(folder)],
+    )
 
 
-def _skills(tree: _Tree) -> tuple[dict[str, Files], str | None]:
+def require_no_link(folder: str, files: Files) -> None:
+    if link := next((path for path, file in files.items() if file.mode == Mode.LINK), None):
+        raise _refusal(f"{posixpath.normpath(f'{folder}/{link}')} is a symbolic link, or else no ordinary file")
+
+
+def _skills(tree: _Tree) -> tuple[dict[str, Files], Provenance]:
     paths = [path for path in tree.entries if not is_clutter(path)]
     found = [Path(p) for p in paths if names_skill_file(posixpath.basename(p)) and _VENDORED.isdisjoint(p.split("/"))]
     # What lies within a skill of a skills folder is that skill's own, such as an example.
@@ -80,17 +98,22 @@ def _skills(tree: _Tree) -> tuple[dict[str, Files], str | None]:
     owners = {path: owner for path in paths if (owner := _owner(path, folders))}
     manifests = [path for path in paths if posixpath.basename(path) == MANIFEST_FILE and SKILLS_FOLDER not in path]
     _check(wanted := {path: tree.entries[path] for path in [*owners, *manifests]})
-    content = tree.read(list(wanted))
+    content = tree.read([path for path, (mode, _) in wanted.items() if stat.S_IFMT(mode) in (0, stat.S_IFREG)])
     skills: dict[str, dict[str, File]] = {}
     for path, owner in sorted(owners.items()):
         mode = Mode.EXECUTABLE if tree.entries[path][0] & stat.S_IXUSR else Mode.REGULAR
-        skills.setdefault(owner, {})[path.removeprefix(f"{owner}/")] = File(content[path], mode)
-    commit = None
+        # macOS takes a name's accents apart, and the links to it have them whole.
+        name = unicodedata.normalize("NFC", path.removeprefix(f"{owner}/"))
+        skills.setdefault(owner, {})[name] = File(content[path], mode) if path in content else File(b"", Mode.LINK)
+    export = Provenance()
     for path in manifests:
         top = path.removesuffix(MANIFEST_FILE)
         covered = [folder for folder in skills if f"{folder}/".startswith(top)]
-        commit = verify(content[path], {it.removeprefix(f"{top}{SKILLS_FOLDER}/"): skills[it] for it in covered})
-    return dict(skills), commit
+        for folder in covered:  # An export holds none, so this says more than that a file was added.
+            require_no_link(folder, skills[folder])
+        named = {it.removeprefix(f"{top}{SKILLS_FOLDER}/"): skills[it] for it in covered}
+        export = verify(content.get(path, b""), named)
+    return dict(skills), export
 
 
 def _owner(path: str, folders: set[str]) -> str | None:
@@ -106,14 +129,12 @@ def _check(entries: Mapping[str, tuple[int, int]]) -> None:
     if len(entries) > MAX_FILES or sum(size for _, size in entries.values()) > MAX_BYTES:
         raise _refusal(f"The source is past the limit of {MAX_FILES:,} files or {MAX_BYTES // 10**6} MB")
     seen: set[str] = set()
-    for path, (mode, _) in entries.items():
+    for path in entries:
         if any(map(_UNSAFE_PART.fullmatch, path.split("/"))):
             raise _refusal(f"The path {path} could escape its folder")
-        if stat.S_IFMT(mode) not in (0, stat.S_IFREG):
-            raise _refusal(f"{path} is {'a symbolic link' if stat.S_ISLNK(mode) else 'no ordinary file'}")
-        if path.casefold() in seen:
+        if (folded := unicodedata.normalize("NFC", path).casefold()) in seen:
             raise _refusal(f"{path} is there twice, if letter case is ignored")
-        seen.add(path.casefold())
+        seen.add(folded)
     if both := next((path for path in seen if _owner(path, seen)), None):
         raise _refusal(f"{both} lies below a file")
 
@@ -125,7 +146,7 @@ def _refusal(reason: str) -> InputError:
 @contextmanager
 def _zip(path: Path) -> Iterator[_Tree]:
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(path, metadata_encoding="utf-8") as archive:
             # Some Windows tools write backslashes, and tar writes `./`.
             members = [(it.filename.replace("\\", "/").removeprefix("./"), it) for it in archive.infolist()]
             members = [(name, it) for name, it in members if name and not name.endswith("/")]
@@ -135,22 +156,20 @@ def _zip(path: Path) -> Iterator[_Tree]:
             if any(it.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for it in named.values()):
                 raise _refusal(f"{path.name} is compressed by another method than deflate")
             entries = {name: (it.external_attr >> 16, it.file_size) for name, it in members}
-            _check({name: entry for name, entry in entries.items() if not _is_never_read(name)})
+            _check({name: entry for name, entry in entries.items() if ".." in name.split("/") or not is_clutter(name)})
 
             def read(name: str) -> bytes:
                 with archive.open(named[name]) as member:
                     return member.read(named[name].file_size + 1)  # a header may lie about the size
 
             yield _Tree(entries, lambda names: {name: read(name) for name in names})
+    except UnicodeDecodeError as error:
+        raise InputError(
+            f"The file names in {path.name} are not UTF-8, and a zip does not say what else they are. "
+            "Unpack it, for example with `unzip -O gbk`, and import the folder."
+        ) from error
     except _ZIP_ERRORS as error:
         raise InputError(f"{path.name} cannot be read as a zip: {error}. Give a zip, a folder or a git URL.") from error
-
-
-def _is_never_read(name: str) -> bool:
-    """What an ordinary repository's zip holds but an import never reads: git's folder, and Claude Code's links."""
-    return ".." not in name.split("/") and (
-        is_clutter(name) or f"/{posixpath.dirname(name)}".endswith("/.claude/skills")
-    )
 
 
 @contextmanager

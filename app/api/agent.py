@@ -15,6 +15,7 @@ from skillbank.api.recall import notes
 from skillbank.api.shapes import Json
 from skillbank.api.skill_lookup import Banks
 from skillbank.bank.inbox import HandedIn, Proposed
+from skillbank.bank.recovery import recover
 from skillbank.bank.review import Outcome, Review
 from skillbank.bank.store import Store
 from skillbank.core.errors import InputError
@@ -36,6 +37,7 @@ class Agent:
 
     def propose(self, prepare: Callable[[Banks], Proposal]) -> str:
         """Returns what became of the change."""
+        recover(self.folder)
         banks, asker = Banks(self.folder), _Asker(self)
         proposal = prepare(banks)
         store, bank = proposal.store, banks.bank_of(proposal.store)
@@ -55,6 +57,7 @@ class Agent:
         """Learn from a text, from one of this repository's logs or, with neither, from its current conversation."""
         if transcript and path:
             raise InputError("Give a transcript or a path, not both.")
+        recover(self.folder)
         store = Store.open(self.folder)
         log = None if transcript or (answer and not path) else _own_log(store, path, self.call_ids)
         id_ = inbox.hand_in(store, self.name, transcript or None, answer, log)

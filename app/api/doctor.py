@@ -12,16 +12,20 @@ from pathlib import Path
 from typing import Literal
 
 from skillbank.api.setup import agents_in_use
+from skillbank.bank.banks import bank_tops, read_bank
 from skillbank.bank.block.readers import AGENTS_FILE, TITLES, blocks_read_by, is_cut_for_codex
 from skillbank.bank.block.sync import plan_refresh
 from skillbank.bank.git import git
+from skillbank.bank.history import SHALLOW, History
+from skillbank.bank.recovery import repositories_of
 from skillbank.bank.setup.agents import PURPOSES, RECALL, hooks_of
 from skillbank.bank.setup.hook import git_hook
 from skillbank.bank.setup.merging import merge_driver
 from skillbank.bank.setup.plan import FileEdit, Project
 from skillbank.bank.setup.steps import attributes, claude_links
+from skillbank.bank.state import check_state
 from skillbank.bank.store import Store
-from skillbank.bank.transaction import is_unsettled
+from skillbank.bank.transaction import is_unsettled, read_journal
 from skillbank.core.errors import RepositoryError, SmbError, ToolError
 from skillbank.core.files import SKILL_FILE, File
 from skillbank.core.places import find_root
@@ -101,10 +105,14 @@ def _repository(folder: Path) -> str:
     store = Store.open(folder)
     store.repository.identity("AUTHOR")
     load_settings(store.root)
-    if is_unsettled(store.repository):
-        raise _Advice("A run was killed while it wrote. The next command that commits will end its work.")
+    check_state(store.repository)
+    stores = (read_bank(folder, bank) for bank in bank_tops(folder))
+    if killed := [each for own in stores for each in repositories_of(own) if read_journal(each) or is_unsettled(each)]:
+        raise _Advice(f"A run was killed as it wrote in {killed[0].root}. The next command that writes ends its work.")
     if (lock := store.repository.git_dir / "index.lock").exists():
         raise RepositoryError(f"A git process holds {lock}. Delete that file if none is running.")
+    if History(store).is_cut:
+        raise _Advice(SHALLOW)
     return f"{store.root}, with {plural(len(store.documents()), 'skill')}"
 
 

@@ -16,6 +16,7 @@ from skillbank.api.proposal import Proposal, put
 from skillbank.api.recall import queries
 from skillbank.api.shapes import Json, change_json, compilation_json, inspection_json, outcome_json, pair_json
 from skillbank.api.skill_lookup import Banks
+from skillbank.bank.recovery import recover
 from skillbank.bank.review import Review
 from skillbank.bank.store import Store
 from skillbank.bank.validation import validate_paths
@@ -59,6 +60,7 @@ class Bank:
         `answer` is a model's reply to `smb prompt`; without one the local drafter drafts. `force` drafts even if no
         trigger fired, and offers rejected lessons again.
         """
+        recover(self._store.root)
         name = None if name is None else require_skill_name(name)
         drafter = None if answer is None else answer_drafter({"answer": answer})
         session = CompileSession.start(self._store, _dialogues(files), drafter, Banks(self._store.root), name, force)
@@ -77,6 +79,7 @@ class Bank:
 
     def assess(self, name: str, verdict: str | int) -> Json:
         """Commit to the ledger that a skill was `accepted`, `ignored` or `corrected`, or a rating from 0 to 100."""
+        recover(self._store.root)
         return outcome_json(put(actions.assess(Banks(self._store.root), name, verdict), lambda _: True))
 
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date, timedelta
+from functools import wraps
 from typing import TypeVar
 
 import click
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
+
+RECOVERED = "smb.recovered"
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Approve without asking. Validation still runs.")
@@ -47,6 +50,26 @@ def day_parser(direction: int) -> Callable[[str], date]:
     return day
 
 
-def approval_options(command: _Command) -> _Command:
-    """The arguments of `Approval`: `yes`, `dry_run` and `as_json`."""
-    return yes_option(dry_run_option(json_option(command)))
+def approval_options(command: Callable[..., None]) -> Callable[..., None]:
+    """For a command that writes: the arguments of `Approval`, which are `yes`, `dry_run` and `as_json`."""
+    return yes_option(dry_run_option(json_option(recovers(command))))
+
+
+def recovers(command: Callable[..., None]) -> Callable[..., None]:
+    """Ends a killed run's write before the command reads the bank. `RECOVERED` in the context's `meta` lists those."""
+
+    @wraps(command)
+    def run(**arguments: object) -> None:
+        from pathlib import Path
+
+        from skillbank.bank.recovery import recover
+        from skillbank.cli.terminal.screen import note
+
+        # A check may run in a commit's hook, while the run that makes the commit is alive.
+        recovered = [] if arguments.get("check") else recover(Path.cwd())
+        for each in recovered:
+            note(f"note: {each}")
+        click.get_current_context().meta[RECOVERED] = recovered
+        command(**arguments)
+
+    return run

@@ -21,6 +21,7 @@ from skillbank.api.recall import queries
 from skillbank.api.shapes import Json, pair_json
 from skillbank.api.skill_lookup import Banks
 from skillbank.bank.inbox import Entry, HandedIn, Noted
+from skillbank.bank.recovery import recover
 from skillbank.bank.store import Store
 from skillbank.core.errors import InputError
 from skillbank.core.pair import Choice, Choose, Pair
@@ -197,10 +198,12 @@ class Calls:
 
     @property
     def _banks(self) -> Banks:
+        recover(self._folder)
         return Banks(self._folder, clearance=self._clearance)
 
     @property
     def _store(self) -> Store:
+        recover(self._folder)
         return Store.open(self._folder)
 
     def _offer(self, *proposals: Proposal) -> Json:

@@ -14,7 +14,8 @@ from skillbank.compiler.drafters.base import Routing
 from skillbank.compiler.mentions import Mention
 from skillbank.compiler.transcripts.conversation import Conversation
 from skillbank.compiler.transcripts.dialogue import Dialogue, Turn
-from skillbank.core.lesson import REWORDED, Lesson, Source, Step
+from skillbank.core.lesson import INCOMPLETE, REWORDED, Lesson, Source, Step
+from skillbank.core.redaction import REDACTED
 
 if TYPE_CHECKING:
     from skillbank.compiler.drafters.model.closing import Grouping
@@ -121,6 +122,10 @@ def _findings(fields: dict[str, Any], is_plain: Callable[[Lesson], bool]) -> Fin
         doubtful = [*(lesson for lesson in lessons if not is_plain(lesson)), *candidates]
         lessons = [lesson for lesson in lessons if lesson not in doubtful]
         candidates = [each if is_plain(each) else replace(each, doubt=REWORDED) for each in doubtful]
+    # A secret that was taken out after the drafting leaves a gap, which only the person can fill.
+    if gapped := [lesson for lesson in lessons if REDACTED in lesson.text and fields["drafter"] in _LOCAL]:
+        lessons = [lesson for lesson in lessons if lesson not in gapped]
+        candidates = [*(replace(lesson, doubt=INCOMPLETE) for lesson in gapped), *candidates]
     fields["triggers"] = [Trigger(each["kind"], tuple(each["turns"]), each["detail"]) for each in fields["triggers"]]
     fields["routing"] = {name: Routing(**r | {"when": tuple(r["when"])}) for name, r in fields["routing"].items()}
     fields["lessons"], fields["candidates"] = lessons, candidates

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from itertools import count
-from pathlib import PurePosixPath
 
 from skillbank.bank.stored_skill import ARCHIVE_FOLDER, StoredSkill
 from skillbank.compiler.compare.likeness import Lookalikes
@@ -18,11 +17,12 @@ from skillbank.compiler.upkeep.editing import (
     with_document,
     without_items,
 )
+from skillbank.compiler.upkeep.joining_files import made_room_for
 from skillbank.compiler.upkeep.pairs import meetings, rules_in, settle
 from skillbank.core.document import SkillDocument
 from skillbank.core.errors import InputError
-from skillbank.core.evidence import EVIDENCE_FOLDER, SCHEMA_FILE, read_evidence
-from skillbank.core.files import SKILL_FILE, File, Files
+from skillbank.core.evidence import read_evidence
+from skillbank.core.files import SKILLS_FOLDER, File, Files
 from skillbank.core.names import title_of
 from skillbank.core.outline import Item
 from skillbank.core.pair import Choose, Pair
@@ -58,10 +58,10 @@ def merged(source: StoredSkill, target: StoredSkill, choose: Choose) -> tuple[di
         alike = ((held, rule) for rule, held in alike)
     settled, pairs = settle({source.folder: source.files, target.folder: target.files}, alike, choose)
 
-    files, renamed = _joined_files(source.name, settled[source.folder], settled[target.folder])
-    text = SkillDocument.among(settled[source.folder]).text.replace("\r\n", "\n")
-    for old, name in renamed.items():
-        text = re.sub(rf"(?<![\w-]){re.escape(old)}(?![\w-])", name.replace("\\", r"\\"), text)
+    moved = f"{SKILLS_FOLDER}/{source.name}", target.folder
+    arriving, renamed = made_room_for(source.name, settled[source.folder], settled[target.folder], moved)
+    files = {**arriving, **settled[target.folder]}
+    text = SkillDocument.among(arriving).text.replace("\r\n", "\n")
     theirs = SkillDocument(text, source.document.evidence)
     document = _with_body(SkillDocument.among(files), theirs, source.name)
     description = joined_description(target.document.description, theirs)
@@ -71,7 +71,7 @@ def merged(source: StoredSkill, target: StoredSkill, choose: Choose) -> tuple[di
     if generated:
         both = document.with_evidence(read_evidence(files))
         description = covering(both.with_field("description", value=description))
-    notes = [f"Both have a {old}, so that of {source.name} becomes {name}." for old, name in renamed.items()]
+    notes = [f"To keep their files apart, {old} of {source.name} becomes {name}." for old, name in renamed.items()]
     notes += _lost_fields(source, target)
     return described(with_document(files, document), description, generated=generated), notes, pairs
 
@@ -108,18 +108,6 @@ def require_mergeable(source: StoredSkill, target: StoredSkill) -> None:
         theirs, ours = (skill.document.label(key).lower() or default for skill in (source, target))
         if theirs not in (ours, "public", ""):
             raise InputError(f"{source.name} has the {key} {theirs} and {target.name} does not. Make them agree first.")
-
-
-def _joined_files(name: str, source: Files, target: Files) -> tuple[dict[str, File], dict[str, str]]:
-    files, renamed = dict(target), {}
-    for path, file in source.items():
-        place = PurePosixPath(path)
-        if path not in (SKILL_FILE, SCHEMA_FILE):
-            while files.get(str(place), file) != file and not path.startswith(EVIDENCE_FOLDER):
-                place = place.with_name(f"{name}-{place.name}")
-                renamed[path] = str(place)
-        files.setdefault(str(place), file)
-    return files, renamed
 
 
 def _with_body(document: SkillDocument, theirs: SkillDocument, name: str) -> SkillDocument:

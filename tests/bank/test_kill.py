@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from skillbank.bank.commit import write_change
-from skillbank.bank.door import exclusive
+from skillbank.bank.recovery import exclusive
 from skillbank.bank.store import Store
 from skillbank.core.change import Change
 from skillbank.core.files import File

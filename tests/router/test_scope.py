@@ -26,7 +26,7 @@ def put_guarded(repo, bank, **metadata):
         ("global", {"project": "project"}, False, None),
         ("global", {"project": "other"}, True, "it belongs to another project"),
         ("project", {"Sensitivity": " Restricted"}, False, "it is restricted"),
-        ("project", {"sensitivity": ["secret"]}, False, "it is restricted"),
+        ("project", {"sensitivity": ["secret"]}, False, "it is restricted, because its sensitivity is misspelt"),
         ("project", {"sensitivity": "restricted"}, True, None),
         ("restricted", {"sensitivity": "public"}, False, "it is restricted"),
         ("restricted", {}, True, None),

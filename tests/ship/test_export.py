@@ -57,7 +57,7 @@ def test_what_must_not_leave(repo, add, tmp_path):
     for trace in (b"payroll", b"Fridays", b"swordfish", b"/home/sam", b"what I said", b"booking form"):
         assert trace not in (tmp_path / "bank.zip").read_bytes()
     assert "redacted: .agents/skills/build/SKILL.md:14" in result.stderr
-    assert b"Generated." in content(tmp_path / "bank.zip")[".agents/waivers.toml"]
+    assert ".agents/waivers.toml" not in content(tmp_path / "bank.zip")
     assert smb("export", "payroll", "-o", tmp_path / "more.zip").exit_code == 2
 
 

@@ -88,12 +88,11 @@ def test_what_is_no_source(tmp_path):
             read_source(str(tmp_path / name))
 
 
-def test_a_link_in_a_folder_or_a_clone(upstream):
+def test_a_link_in_a_folder_or_a_clone(repo, upstream):
     (upstream.root / BUILD / "notes.md").symlink_to("../../../notes.md")
     upstream.commit()
     for given in (str(upstream.root), upstream.root.as_uri()):
-        with pytest.raises(InputError, match="symbolic link"):
-            read_source(given)
+        assert "notes.md is a symbolic link" in smb("import", given, "--yes").stderr
 
 
 def test_a_clone_runs_no_hook_or_filter(upstream, home, tmp_path):

@@ -9,7 +9,7 @@ from typing import Any
 
 from jsonschema import ValidationError
 
-from skillbank.core.files import SKILL_FILE
+from skillbank.core.files import SENSITIVITIES, SKILL_FILE
 from skillbank.core.finding import Edit, Finding
 from skillbank.core.schemas import schema_problem, schema_validator
 from skillbank.core.text import shorten, squash
@@ -39,6 +39,7 @@ def check_frontmatter(skill: Skill, document: Document) -> Iterator[Finding]:
             yield finding(_RULE_OF_FIELD[key], f"The frontmatter has no {key}.")
     yield from _keys(document, fields, schema["properties"])
     yield from _name(skill, document)
+    yield from _sensitivity(document, fields)
     yield from _claude_ai(skill, document)
     yield from _claude_code(document)
 
@@ -120,6 +121,16 @@ def _name(skill: Skill, document: Document) -> Iterator[Finding]:
         if name != name.lower():
             yield finding("name-invalid", "The field name must be in lower case.", at)
         yield finding("name-not-ascii", "The name is not ASCII, so Copilot and OpenCode do not load the skill.", at)
+
+
+def _sensitivity(document: Document, fields: Fields) -> Iterator[Finding]:
+    metadata = fields.values.get("metadata")
+    given = str(metadata.get("sensitivity") or "").strip().lower() if isinstance(metadata, dict) else ""
+    if given and given not in SENSITIVITIES:
+        guess = "".join(f" Did you mean {close}?" for close in get_close_matches(given, SENSITIVITIES, n=1))
+        span = fields.spans.get(("metadata", "sensitivity")) or fields.spans[("metadata",)]
+        message = f"The sensitivity {shorten(given, 40)} is not public, internal or restricted.{guess}"
+        yield finding("sensitivity-unknown", message, document.source.position(span.start))
 
 
 def _claude_ai(skill: Skill, document: Document) -> Iterator[Finding]:

@@ -21,7 +21,7 @@ from skillbank.compiler.transcripts.read import read_bytes
 from skillbank.core.change import Change
 from skillbank.core.errors import InputError
 from skillbank.core.lesson import Lesson
-from skillbank.core.redaction import redact
+from skillbank.core.redaction import redact, redact_transcript
 from skillbank.core.text import one_line, shorten
 
 _ORIGIN_CHARACTERS = 200
@@ -44,7 +44,7 @@ def hand_in(
 
     With no text it is the log at `path`, else the one that the answer quotes. What could not be used is refused now.
     """
-    transcript, answer = transcript and redact(transcript), answer and redact(answer)
+    transcript, answer = transcript and redact_transcript(transcript), answer and redact_transcript(answer)
     if not (transcript or answer or path):
         raise InputError("Hand in a transcript, an answer, or both.")
     if answer and not (transcript or path):

@@ -16,7 +16,8 @@ from skillbank.api.compile.reviewer import Answer, Move, Redirect, Reviewer, Tic
 from skillbank.api.proposal import Proposal
 from skillbank.api.recall.notes import checkpoint_compacted
 from skillbank.api.skill_lookup import Banks
-from skillbank.bank.door import exclusive, submit
+from skillbank.bank.door import submit
+from skillbank.bank.recovery import exclusive
 from skillbank.bank.review import Outcome, Review
 from skillbank.bank.state import reject_lessons
 from skillbank.bank.store import Store

@@ -11,7 +11,7 @@ from skillbank.api.govern.admission import held_after_merge
 from skillbank.api.proposal import Proposal
 from skillbank.api.skill_lookup import Banks
 from skillbank.bank.delta import with_next_version
-from skillbank.bank.history import Commit, History, events_added
+from skillbank.bank.history import SHALLOW, Commit, History, events_added
 from skillbank.bank.ledger import PULL, read_events, standing
 from skillbank.bank.ledger_changes import assessment, recorded
 from skillbank.bank.store import Store
@@ -23,7 +23,7 @@ from skillbank.compiler.upkeep.reverting import reverted
 from skillbank.compiler.upkeep.rules import find_rules
 from skillbank.core.change import Change, below, within
 from skillbank.core.document import SkillDocument
-from skillbank.core.errors import InputError
+from skillbank.core.errors import InputError, RepositoryError
 from skillbank.core.files import SKILL_FILE, SKILLS_FOLDER, File, Files
 from skillbank.core.pair import Choose, ask_nobody
 from skillbank.core.text import plural, shorten
@@ -145,6 +145,8 @@ def _commit_to_revert(banks: Banks, target: str | None) -> tuple[Store, Commit]:
             raise InputError(f"{commit.hash[:7]} was reverted already.")
         if commit:
             return store, commit
+        if history.is_cut:
+            raise RepositoryError(f"Nothing was reverted. {SHALLOW}")
         if target is None or commits:
             raise InputError("There is no change left to revert.")
     raise InputError(f"{target!r} is neither a skill nor a commit that changed one. `smb log` lists those.")

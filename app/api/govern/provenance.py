@@ -1,6 +1,6 @@
 """Answer for every rule: `why`, `log` and `audit`, as plain data that has passed the scope gate."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from datetime import date
 from typing import TYPE_CHECKING
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from skillbank.api.shapes import Json
 from skillbank.api.skill_lookup import Banks
 from skillbank.bank.delta import skill_delta
-from skillbank.bank.history import Commit, History, events_added
+from skillbank.bank.history import SHALLOW, Commit, History, events_added
 from skillbank.bank.ledger import Event, by_skill, read_events, standing, utility
 from skillbank.bank.store import Store
 from skillbank.bank.stored_skill import LOCATIONS, StoredSkill
@@ -33,15 +33,16 @@ def why(banks: Banks, text: str, skill: str | None = None, limit: int = 10) -> J
     rules = find_rules(text, banks.skills(skill, LOCATIONS))
     histories = {store.root: History(store) for store in banks.stores.values()}
     shown = [_why_json(banks, rule, histories[rule.skill.store.root]) for rule in rules[:limit]]
-    return {"rules": shown, "more": len(rules) - len(shown)}
+    return {"rules": shown, "more": len(rules) - len(shown), **_gaps(histories.values())}
 
 
 def log(banks: Banks, name: str | None = None, limit: int = 20) -> Json:
     """`commits`, newest first, each in terms of lessons and ledger events. With a name, also the skill's `utility`."""
     found: list[tuple[Commit, Store, History]] = []
     summary: Json = {}
-    for store in banks.stores.values():
-        history, events = History(store), read_events(store.root)
+    histories = [History(store) for store in banks.stores.values()]
+    for store, history in zip(banks.stores.values(), histories, strict=True):
+        events = read_events(store.root)
         commits = history.commits(limit=limit) if name is None else history.of_skill(name, events, limit)
         found += [(commit, store, history) for commit in commits]
         if name is not None and commits:
@@ -51,7 +52,7 @@ def log(banks: Banks, name: str | None = None, limit: int = 20) -> Json:
     if name is not None and not found:
         banks.locate(name, LOCATIONS)  # raises, unless the skill was only never committed
     found.sort(key=lambda entry: entry[0].time, reverse=True)
-    return {**summary, "commits": [_log_json(banks, *entry, name) for entry in found[:limit]]}
+    return {**summary, "commits": [_log_json(banks, *entry, name) for entry in found[:limit]], **_gaps(histories)}
 
 
 def audit(banks: Banks, dialogues: Sequence["Dialogue"] = ()) -> Json:
@@ -66,9 +67,9 @@ def audit(banks: Banks, dialogues: Sequence["Dialogue"] = ()) -> Json:
 
         draft = analyse(dialogues, load_settings(None).triggers, {}, force=True).draft
         heard = hear(rules, dialogues, [*draft.lessons, *draft.candidates])
-    entries = []
+    entries, histories = [], {bank: History(store) for bank, store in banks.stores.items()}
     for bank, store in banks.stores.items():
-        history, project = History(store), Project(store.root)
+        history, project = histories[bank], Project(store.root)
         assessed = {(event.skill, word) for event in standing(read_events(store.root)) for word in event.words}
         for rule in (rule for rule in rules if rule.skill.store is store):
             said = recurrences(origin(rule, history), heard.get(rule, ())) if rule.evidence or rule in heard else []
@@ -80,7 +81,11 @@ def audit(banks: Banks, dialogues: Sequence["Dialogue"] = ()) -> Json:
             entries.append(
                 {"skill": rule.skill.name, "bank": bank, "text": rule.text, "again": again, "missing": missing}
             )
-    return {"rules": entries}
+    return {"rules": entries, **_gaps(histories.values())}
+
+
+def _gaps(histories: Iterable[History]) -> Json:
+    return {"missing_history": SHALLOW} if any(history.is_cut for history in histories) else {}
 
 
 def _why_json(banks: Banks, rule: Rule, history: History) -> Json:

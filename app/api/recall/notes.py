@@ -105,7 +105,13 @@ def import_checkpoints(folder: Path, data: bytes) -> int:
 
 
 def promotion(
-    store: "Store", id_: str, name: str | None = None, wording: str | None = None, choose: Choose = ask_nobody
+    store: "Store",
+    id_: str,
+    name: str | None = None,
+    wording: str | None = None,
+    choose: Choose = ask_nobody,
+    *,
+    dry_run: bool = False,
 ) -> "Proposal":
     """The change that makes a lesson of a note, for the door. `wording` is the person's, and replaces the note's."""
     from skillbank.api.compile.session import CompileSession
@@ -128,7 +134,7 @@ def promotion(
         raise InputError(f"Note {id_} was not promoted: {plan.skipped[0].why}.{remedy}")
     proposal = plan.proposals[0]
     change = replace(proposal.change, reason="Promoted from a note.")
-    return replace(proposal, store=session.store_for(proposal), change=change)
+    return replace(proposal, store=proposal.store if dry_run else session.store_for(proposal), change=change)
 
 
 def _imported(entry: Json) -> tuple[Checkpoint, list[Note]]:

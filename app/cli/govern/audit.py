@@ -17,16 +17,16 @@ def audit(banks: "Banks", approval: "Approval", files: tuple[str, ...]) -> None:
     """Find rules that you had to say again, or that name what is gone.
 
     It reads the bank's evidence and any transcripts that you name. A recurrence is offered as an assessment of its
-    skill as corrected.
+    skill as corrected, except in a shallow clone.
     """
     from skillbank.api.govern import actions, provenance
     from skillbank.cli.learn.conversations import named_dialogues
-    from skillbank.cli.terminal.reports import show_audit
+    from skillbank.cli.terminal.reports import show_audit, warn_of_missing_history
 
     report = provenance.audit(banks, named_dialogues(files))
     show_audit(approval.screen, report["rules"])
     fresh: dict[str, list[str]] = {}
-    for rule in report["rules"]:
+    for rule in () if warn_of_missing_history(report) else report["rules"]:
         for said in rule["again"]:
             if not said["assessed"]:
                 fresh.setdefault(rule["skill"], []).append(said["id"])

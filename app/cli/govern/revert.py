@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING
 import click
 
 from skillbank.cli.govern.options import governs
+from skillbank.cli.options import RECOVERED
 
 if TYPE_CHECKING:
     from skillbank.api.skill_lookup import Banks
@@ -19,4 +20,9 @@ def revert(banks: "Banks", approval: "Approval", target: str | None) -> None:
     """
     from skillbank.api.govern import actions
 
+    for each in click.get_current_context().meta[RECOVERED]:
+        if each.subject.startswith("revert: "):  # This run is most likely the same one again.
+            approval.screen.line(f"That was `{each.subject}`. Run this again to revert one more change.")
+            approval.finish()
+            return
     approval.carry_out(actions.revert(banks, target))

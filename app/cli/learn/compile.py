@@ -51,7 +51,7 @@ def compile(
     if is_global and restricted:
         raise click.UsageError("--global and --restricted name different banks. Choose one.")
     bank: BankName = "global" if is_global else "restricted" if restricted else "project"
-    store = open_bank(Path.cwd(), bank, branch, commit=not no_commit)
+    store = open_bank(Path.cwd(), bank, branch, commit=not no_commit, dry_run=dry_run)
     approval = Approval(yes, dry_run, as_json)
     if files:
         dialogues = named_dialogues(files)

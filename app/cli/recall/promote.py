@@ -18,5 +18,6 @@ def promote(note_id: str, name: str | None, wording: str | None, yes: bool, dry_
     from skillbank.core.names import require_skill_name
 
     approval, name = Approval(yes, dry_run, as_json), None if name is None else require_skill_name(name)
-    if approval.carry_out(promotion(Store.open(Path.cwd()), note_id, name, wording, approval.choose)).written:
+    proposal = promotion(Store.open(Path.cwd()), note_id, name, wording, approval.choose, dry_run=dry_run)
+    if approval.carry_out(proposal).written:
         close_note(Path.cwd(), note_id)

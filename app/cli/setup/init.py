@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skillbank.cli.options import yes_option
+from skillbank.cli.options import recovers, yes_option
 from skillbank.cli.terminal.screen import Screen, can_ask, note, say
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 )
 @click.option("--recall/--no-recall", default=True, help="Whether the hooks recall rules for each prompt. They do.")
 @click.option("--skill", is_flag=True, help='Commit the skill by which an agent answers "bank this".')
+@recovers
 def init(yes: bool, source: str | None, agents: tuple[str, ...], recall: bool, skill: bool) -> None:
     """Set up the gate, the block in AGENTS.md, merging, and the agents that this repository uses.
 

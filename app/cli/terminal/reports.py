@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from skillbank.api.shapes import Json
 from skillbank.cli.terminal.changes import describe_event
 from skillbank.cli.terminal.lessons import source_words
-from skillbank.cli.terminal.screen import Screen
+from skillbank.cli.terminal.screen import Screen, warn
 from skillbank.core.text import one_line, plural, shorten
 
 _LISTED = 12
@@ -13,6 +13,7 @@ _STATUS = {"archived": "Archived: no agent loads it.", "deleted": "No longer in 
 
 
 def show_why(screen: Screen, answer: Json) -> None:
+    no_commit = "Its commit is not in this clone." if "missing_history" in answer else "Not committed yet."
     for number, rule in enumerate(answer["rules"]):
         if number:
             screen.line()
@@ -23,13 +24,14 @@ def show_why(screen: Screen, answer: Json) -> None:
         if rule["status"] != "active":
             screen.line((f"  {_STATUS.get(rule['status']) or 'Replaced by: ' + rule['replaced_by']}", "yellow"))
         for index, record in enumerate(rule["evidence"]):
-            _show_record(screen, record, "Confirmed" if index else "Learned", rule["text"])
+            _show_record(screen, record, "Confirmed" if index else "Learned", rule["text"], no_commit)
         if not rule["evidence"]:
-            screen.line(f"  Written by hand, so it has no evidence. {_commit(rule['commit'])}")
+            screen.line(f"  Written by hand, so it has no evidence. {_commit(rule['commit']) or no_commit}")
     if answer["more"]:
         screen.line(f"\n{answer['more']:,} more match. Give more of the text, or --name NAME.")
     if not answer["rules"]:
         screen.line("No rule matches. `smb log` also shows those that were forgotten or reverted.")
+    warn_of_missing_history(answer)
 
 
 def show_log(screen: Screen, answer: Json, name: str | None) -> None:
@@ -45,8 +47,14 @@ def show_log(screen: Screen, answer: Json, name: str | None) -> None:
             _show_lessons(screen, skill)
         if commit["more"]:
             screen.line((f"    and {plural(commit['more'], 'more skill')}: name one to see it", "dim"))
-    if not answer["commits"]:
+    if not (warn_of_missing_history(answer) or answer["commits"]):
         screen.line("Nothing has been committed yet.")
+
+
+def warn_of_missing_history(answer: Json) -> bool:
+    if is_missing := "missing_history" in answer:
+        warn(answer["missing_history"])
+    return is_missing
 
 
 def show_audit(screen: Screen, rules: Sequence[Json]) -> None:
@@ -69,7 +77,7 @@ def show_routing(screen: Screen, results: Sequence[Json]) -> None:
     screen.line(f"{prompts - missed:,} of {plural(prompts, 'prompt')} found their skill.")
 
 
-def _show_record(screen: Screen, record: Json, verb: str, text: str) -> None:
+def _show_record(screen: Screen, record: Json, verb: str, text: str, no_commit: str) -> None:
     triggers = ", ".join(record["triggers"]) or "none"
     screen.line(f"  {verb} {record['date']}. Trigger: {triggers}. Drafter: {record['drafter']}.")
     for source in record["sources"]:
@@ -78,7 +86,7 @@ def _show_record(screen: Screen, record: Json, verb: str, text: str) -> None:
     for label, value in {**details, "Replaced": record["supersedes"]}.items():
         if value:
             screen.line(f"    {label}: {value}")
-    screen.line(f"    {_commit(record['commit'])}")
+    screen.line(f"    {_commit(record['commit']) or no_commit}")
 
 
 def _show_lessons(screen: Screen, skill: Json) -> None:
@@ -104,7 +112,7 @@ def _quote(source: Json) -> str:
 
 
 def _commit(commit: Json | None) -> str:
-    return f"Commit {commit['hash'][:7]}, {_signed(commit)}." if commit else "Not committed yet."
+    return f"Commit {commit['hash'][:7]}, {_signed(commit)}." if commit else ""
 
 
 def _signed(commit: Json) -> str:
