@@ -12,7 +12,7 @@ from skillbank.bank.review import Decide, Outcome, Review
 from skillbank.bank.store import Store
 from skillbank.bank.stored_skill import ARCHIVE_FOLDER
 from skillbank.core.change import Change, joined, within
-from skillbank.core.files import Files
+from skillbank.core.files import Files, is_clutter
 from skillbank.core.finding import Finding
 from skillbank.validator.gate import validate
 from skillbank.validator.report import Report
@@ -105,11 +105,15 @@ def _review(changes: Sequence[Change], store: Store, strict: bool) -> list[Revie
 def _comes_back_harmless(change: Change, skill: Skill, report: Report) -> bool:
     """Whether it only leaves the archive, with faults that endanger nobody. Else to archive it was to lose it."""
     errors = [each for each in report.findings if each.severity == "error"]
-    is_unchanged = within(f"{ARCHIVE_FOLDER}/{skill.folder.name}", change.before) == skill.files
+    is_unchanged = skill.files.items() <= within(f"{ARCHIVE_FOLDER}/{skill.folder.name}", change.before).items()
     return is_unchanged and all(each.pass_name != "security" and each.rule not in _UNSCANNED for each in errors)
 
 
 def _skills(change: Change, files: Files, store: Store) -> list[Skill]:
+    """Less a `__pycache__` that git ignores, which does not enter the bank."""
+    places = ((path, *store.locate(path)) for path in filter(is_clutter, files))
+    ignored = {path for path, holder, real in places if holder.ignored([real])}
+    files = {path: file for path, file in files.items() if path not in ignored}
     return [Skill(store.root / folder, own) for folder in change.folders if (own := within(folder, files))]
 
 

@@ -61,8 +61,12 @@ def written(repository: Repository, edits: Edits, *, committed: list[str]) -> It
         # What changed during a commit that then failed is a hook's work, and not the person's.
         _end(repository, keep_edits=not isinstance(error, RepositoryError))
         raise
-    _journal(repository).unlink()
-    shutil.rmtree(staging)
+    if committed:  # The journal goes last, so that the next run knows of any kill.
+        shutil.rmtree(staging)
+        _journal(repository).unlink()
+    else:  # With no commit to show for it, a journal means "undo".
+        _journal(repository).unlink()
+        shutil.rmtree(staging)
 
 
 def is_unsettled(repository: Repository) -> bool:
@@ -99,7 +103,7 @@ def _end(repository: Repository, *, keep_edits: bool) -> Ending | None:
         ending = _ending(repository, journal, keep_edits)
         for number, (path, _) in enumerate(journal.files if staging.exists() else ()):
             now, old = _digest(root / path), staging / f"{number}.old"
-            if ending == "undone" and now != _digest(old):
+            if ending == "undone" and (now is None or now != _digest(old)):
                 _restore(old, root / path, root)
             elif ending == "kept" and now == _digest(old) and _digest(unmoved := staging / f"{number}.new"):
                 _move(unmoved, root / path, root)

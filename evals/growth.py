@@ -40,10 +40,8 @@ def new_repository(root: Path) -> Path:
 
 def write_skill(root: Path) -> None:
     name, rules = filled("{a}-{noun}"), [filled(chance.choice(RULES)) for _ in range(4)]
-    files = {
-        "SKILL.md": f"---\nname: {name}\ndescription: Rules for the {name}. Use when you {filled('{verb}')} it.\n---\n\n"
-        f"# {name}\n\n## Rules\n{''.join(f'- {rule}' + chr(10) for rule in rules)}".encode()
-    }
+    head = f"---\nname: {name}\ndescription: Rules for the {name}. Use when you {filled('{verb}')} it.\n---\n"
+    files = {"SKILL.md": "\n".join([head, f"# {name}\n\n## Rules", *(f"- {rule}" for rule in rules), ""]).encode()}
     for rule in rules:
         record = Evidence(
             text=rule,

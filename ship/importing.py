@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from skillbank.bank.claude_link import claude_link
-from skillbank.bank.origins import ORIGINS_FOLDER, origin_file, read_origins
+from skillbank.bank.origins import origin_file
 from skillbank.bank.store import Store
 from skillbank.bank.stored_skill import ARCHIVE_FOLDER, StoredSkill
 from skillbank.core.change import Change, below, skill_folder, within
@@ -15,9 +15,10 @@ from skillbank.core.document import SkillDocument
 from skillbank.core.errors import InputError
 from skillbank.core.files import SKILL_FILE, SKILLS_FOLDER, Files, is_clutter
 from skillbank.core.names import NAME_LENGTH, slug
+from skillbank.core.standalone import block_rules
 from skillbank.core.text import plural
 from skillbank.ship.manifest import skill_digest
-from skillbank.ship.recognition import imported_from, is_copy, rule_digests
+from skillbank.ship.recognition import imported_from, is_copy
 from skillbank.ship.sources import Source, require_no_link
 from skillbank.validator.policy import Policy
 from skillbank.validator.surroundings import Surroundings
@@ -81,7 +82,7 @@ class _Bank:
         self.links = Surroundings().needs_claude_links(store.root, Policy(store.root).claude_links)
         self.digests: dict[str, set[str]] = {}
         """For each name, the versions that came from this source. Without its record, a skill counts as a clash."""
-        for name, record in imported_from(source, offered, list(read_origins(store.folder(ORIGINS_FOLDER)))):
+        for name, record in imported_from(source, offered, store):
             self.digests.setdefault(name, set()).add(str(record.get("digest")))
 
     def has_imported(self, name: str) -> bool:
@@ -107,7 +108,8 @@ class _Bank:
     def _change(self, name: str, files: Files, before: Files) -> Change:
         source, digest = self.source, skill_digest(files)
         about = {"origin": source.origin, "location": source.location, "revision": source.revision, "digest": digest}
-        record = origin_file(name, **about, **{"bank": source.bank} if source.bank else {}, rules=rule_digests(files))
+        rules = [rule.digest for rule in block_rules(SkillDocument.among(files))]
+        record = origin_file(name, **about, **{"bank": source.bank} if source.bank else {}, rules=rules)
         after = {
             **{path: file for path, file in before.items() if is_clutter(path)},
             **below(skill_folder(name), files),

@@ -1,13 +1,15 @@
 """Know a source or a skill again by what it holds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from skillbank.bank.origins import ORIGINS_FOLDER, read_origins
+from skillbank.bank.store import Store
+from skillbank.core.change import skill_folder, within
 from skillbank.core.document import SkillDocument
 from skillbank.core.errors import InputError
 from skillbank.core.files import Files, is_clutter
-from skillbank.core.standalone import block_rules
 from skillbank.ship.cases import written_cases
 from skillbank.ship.committed import without_links
 from skillbank.ship.manifest import skill_digest
@@ -19,7 +21,7 @@ Record = tuple[str, dict[str, Any]]
 """A skill's name, and one of its origins."""
 
 
-def imported_from(source: Source, offered: Mapping[str, Files], records: Sequence[Record]) -> list[Record]:
+def imported_from(source: Source, offered: Mapping[str, Files], store: Store) -> list[Record]:
     """An export says which bank it is of. Another source is known by its place, and a zip also by its skills, since
     each download may be called `bank.zip`."""
 
@@ -27,18 +29,20 @@ def imported_from(source: Source, offered: Mapping[str, Files], records: Sequenc
         return bool(source.bank and record.get("bank"))
 
     def lives_on(name: str, record: Mapping[str, Any]) -> bool:
-        old = set(map(str, rules)) if isinstance(rules := record.get("rules"), list) else set()
-        kept = old.intersection(rule_digests(offered[name]))
-        return record.get("digest") == skill_digest(offered[name]) or 2 * len(kept) >= len(old) > 0
+        old = _lines(within(skill_folder(name), store.skill(name)))
+        return (
+            record.get("digest") == skill_digest(offered[name]) or 2 * len(old & _lines(offered[name])) >= len(old) > 0
+        )
 
+    records = list(read_origins(store.folder(ORIGINS_FOLDER)))
     here = [(name, each) for name, each in records if each.get("location") == source.location and not is_told(each)]
     if source.is_zip and not any(lives_on(name, each) for name, each in here if name in offered):
         here = []
     return [*here, *((name, each) for name, each in records if is_told(each) and each["bank"] == source.bank)]
 
 
-def rule_digests(files: Files) -> list[str]:
-    return [rule.digest for rule in block_rules(SkillDocument.among(files))]
+def _lines(files: Files) -> set[str]:
+    return {line.strip() for line in SkillDocument.among(files).body.splitlines() if not line.startswith("#")} - {""}
 
 
 def is_copy(name: str, own: Files, theirs: Files) -> bool:

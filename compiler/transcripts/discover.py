@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -49,6 +50,7 @@ class LogFile:
 
 def find_logs(trees: Trees) -> dict[LogFile, str]:
     """Each log with the name of its agent, newest first."""
+    _root_of.cache_clear()
     found = {log: agent for agent, find in _FINDERS.items() for path in find(trees) if (log := LogFile.at(path))}
     return {log: found[log] for log in sorted(found, key=lambda log: (log.changed, log.path), reverse=True)}
 
@@ -121,10 +123,15 @@ def _folder(variable: str, default: str) -> Path:
 
 def _is_in(directory: str, trees: Trees) -> bool:
     """A subfolder counts, unless it is a repository of its own."""
+    return _root_of(directory) in trees
+
+
+@cache
+def _root_of(directory: str) -> Path | None:
     try:
-        return Path(directory).is_absolute() and find_root(Path(directory)) in trees
+        return find_root(Path(directory)) if Path(directory).is_absolute() else None
     except (OSError, ValueError):
-        return False
+        return None
 
 
 def _field(file: Path, name: str) -> str:

@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from skillbank.core.redaction import redact, redact_document
+from skillbank.core.redaction import redact, redact_document, redact_transcript
 
 # Put together here, so that no scanner takes this file for a leak.
 NOISE = "q7Zp2Lm9" + "Xc4Vb8Rt" + "1Kd6Wn3H" + "s5Jy0Fg2" + "Ue9A"
@@ -139,3 +141,12 @@ def test_a_document_keeps_its_samples():
     assert (
         redact_document("cd /home/sam/app; sshpass -p Qu1etHarb0r ssh ci") == "cd ~/app; sshpass -p [REDACTED] ssh ci"
     )
+
+
+def test_json_stays_json():
+    said = {"text": 'Run this:\ncurl -u ci:lantern localhost\nDB_PASS="two words"', "pin": 1234, "password": "lantern"}
+    assert json.loads(redact_transcript(json.dumps(said))) == {
+        "text": 'Run this:\ncurl -u ci:[REDACTED] localhost\nDB_PASS="[REDACTED]"',
+        "pin": 1234,
+        "password": "[REDACTED]",
+    }

@@ -12,7 +12,7 @@ from skillbank.bank.mined import Mined, decide_findings, decided_findings, mined
 from skillbank.bank.store import Store
 from skillbank.compiler.drafters.base import Drafter
 from skillbank.compiler.drafters.model.prompt import prompt_tokens
-from skillbank.compiler.mining.backlog import Recurrence, as_analysis, rank
+from skillbank.compiler.mining.backlog import Recurrence, Saying, as_analysis, rank
 from skillbank.compiler.mining.findings import Findings, dump_findings, load_findings
 from skillbank.compiler.pipeline import is_plain
 from skillbank.compiler.transcripts.dialogue import Dialogue, to_dialogues
@@ -137,11 +137,11 @@ def backlog(store: Store, files: Collection[str] | None = None, force: bool = Fa
     """What was mined and awaits a decision, most often said first. `files` keeps it to what was said in them."""
     findings = [each for row in mined_logs(store.repository).values() for each in load_findings(row.findings, is_plain)]
     decided = set() if force else decided_findings(store.repository)
-    return [
-        each
-        for each in rank(findings, load_settings(store.root).triggers.repetition_turns)
-        if not each.keys <= decided and (files is None or any(saying.where.file in files for saying in each.sayings))
-    ]
+
+    def waits(saying: Saying) -> bool:
+        return (files is None or saying.where.file in files) and not saying.keys <= decided
+
+    return rank(findings, load_settings(store.root).triggers.repetition_turns, waits)
 
 
 def open_backlog(store: Store, ranked: Sequence[Recurrence], gate: Banks | None, force: bool = False) -> CompileSession:

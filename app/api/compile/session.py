@@ -109,9 +109,6 @@ class CompileSession:
         checkpointed = not dry_run and checkpoint_compacted(self.store, self.analysis.conversations)
         # Runs that wait for nobody queue up, so that each plans on what the one before committed.
         with nullcontext() if dry_run or reviewer.waits else exclusive(self.store):
-            if reviewer.waits and not dry_run:
-                with exclusive(self.store):
-                    pass  # ends the work of a killed run before the bank is read
             ticks = reviewer.tick(self.lessons, self.candidates if self.analysis.due else ())
             if ticks is None:
                 return Result(self.analysis, quit=True, checkpointed=checkpointed)
