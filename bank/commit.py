@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,18 +13,13 @@ from skillbank.bank.hooked_commit import commit_past_hooks
 from skillbank.bank.libgit import Edits
 from skillbank.bank.partial_commit import Versions, commit_in_part, versions_apart
 from skillbank.bank.repository import Repository
+from skillbank.bank.review import Written
 from skillbank.bank.store import Store
 from skillbank.bank.transaction import replace_file, write_file, written
 from skillbank.core.change import Change, is_claude_link
 from skillbank.core.errors import RepositoryError
-from skillbank.core.files import SKILL_FILE
+from skillbank.core.files import SKILL_FILE, is_clutter
 from skillbank.core.places import find_root
-
-
-@dataclass(frozen=True)
-class Written:
-    commit: str | None
-    notes: tuple[str, ...] = ()
 
 
 def check(change: Change, store: Store, instruction_files: Sequence[str] = ()) -> None:
@@ -44,8 +39,10 @@ def check(change: Change, store: Store, instruction_files: Sequence[str] = ()) -
             f"A {operation} is under way, and aborting it would lose the skill. Finish it first, or use --branch."
         )
     own = [store.locate(path)[1] for path in _own_paths(change, instruction_files)]
-    if ignored := sorted(set(holder.ignored(own)) - _unversioned(change, store, holder)):
-        raise RepositoryError(f"git ignores {ignored[0]}. Take it out of .gitignore, or use --no-commit.")
+    if ignored := sorted(set(holder.ignored(own)) - _travelling(change, store, holder)):
+        is_there = (holder.root / ignored[0]).exists()
+        remedy = "It would be lost or committed, so move it away first" if is_there else "Take it out of .gitignore"
+        raise RepositoryError(f"git ignores {ignored[0]}. {remedy}, or use --no-commit.")
     folders = [Path(store.locate(f"{folder}/{SKILL_FILE}")[1]).parent.as_posix() for folder in change.folders]
     if edited := holder.uncommitted(folders + own):
         raise RepositoryError(f"{edited[0]} has uncommitted edits. Commit or stash them first, or use --no-commit.")
@@ -66,17 +63,16 @@ def write_change(change: Change, store: Store, message: str, instruction_files: 
         return _commit_on_branch(holder, store.branch, store.tip(holder), edits, message)
     if store.commit:
         versions = versions_apart(change, store, [path for path in instruction_files if path not in outside])
-        commit, notes = _commit_on_head(
-            holder, edits, versions, message, _unversioned(change, store, holder), store.root
-        )
+        done = _commit_on_head(holder, edits, versions, message, store.root)
     else:
         with written(holder, edits, committed=[]):
-            commit, notes = None, []
+            done = Written(None)
+    notes = list(done.notes)
     for path in outside:
         replace_file(store.root / path, change.after.get(path))
         if path in change.after:
             notes.append(f"{store.root / path} is not committed, because it is outside the skill's repository.")
-    return Written(commit, tuple(notes))
+    return replace(done, notes=tuple(notes))
 
 
 def _path_in(holder: Repository, store: Store, path: str) -> str:
@@ -86,36 +82,36 @@ def _path_in(holder: Repository, store: Store, path: str) -> str:
     return real
 
 
-def _unversioned(change: Change, store: Store, holder: Repository) -> set[str]:
-    """The files in its skills that git ignores, such as `__pycache__`, and the places that they move to."""
-    old = {path: file for path, file in change.before.items() if path not in change.after and path.count("/") > 2}
-    ignored = set(holder.ignored([store.locate(path)[1] for path in old])) if old else set()
-    moved = {file for path, file in old.items() if ignored and store.locate(path)[1] in ignored}
-    moved -= {file for path, file in old.items() if moved and store.locate(path)[1] not in ignored}
-    new = (path for path, file in change.after.items() if file in moved and path not in change.before)
-    return ignored | {store.locate(path)[1] for path in new}
+def _travelling(change: Change, store: Store, holder: Repository) -> set[str]:
+    """The files that git ignores and that may move with their skill: caches, and those that it ignores there too."""
+    sides = [
+        {store.locate(path)[1]: file for path, file in one.items() if path not in other and path.count("/") > 2}
+        for one, other in ((change.before, change.after), (change.after, change.before))
+    ]
+    ignored = set(holder.ignored([*sides[0], *sides[1]])) if sides[0] else set()
+    old, new = ({file for path, file in side.items() if path in ignored} for side in sides)
+    files = sides[0] | sides[1]
+    return {path for path in ignored if is_clutter(path) or files[path] in old & new}
 
 
 def _commit_on_head(
-    repository: Repository, edits: Edits, versions: Mapping[str, Versions], message: str, left_out: set[str], top: Path
-) -> tuple[str, list[str]]:
-    ignored = set(repository.ignored(list(edits)))
-    notes = [f"{path} is not committed, because git ignores it." for path in sorted(ignored - left_out)]
-    notes += [f"{path} is not committed, because git ignored it where it was." for path in sorted(left_out - ignored)]
-    committed = {path: file for path, file in edits.items() if path not in ignored and path not in left_out}
+    repository: Repository, edits: Edits, versions: Mapping[str, Versions], message: str, top: Path
+) -> Written:
+    ignored = repository.ignored(list(edits))
+    notes = [f"{path} is not committed, because git ignores it." for path in ignored if not is_clutter(path)]
+    committed = {path: file for path, file in edits.items() if path not in ignored}
     versions = {path: own for path, own in versions.items() if path in committed}
     whole = [path for path in committed if path not in versions]
     with written(repository, edits, committed=whole):
         if not versions and (repo := libgit.open_if_able(repository, whole)):
-            commit = libgit.commit_work_tree(repo, repository, committed, message)
+            done = Written(libgit.commit_work_tree(repo, repository, committed, message))
         else:
             in_part = partial(commit_in_part, repository, whole, versions, message)
             attempt = in_part if versions else partial(_commit_with_git, repository.root, whole, message)
-            commit, told = commit_past_hooks(repository.root, list(committed), attempt, top)
-            notes += told
+            done = commit_past_hooks(repository.root, list(committed), attempt, top)
     if repository.current_branch() is None:
         notes.append("HEAD is detached, so the commit is on no branch. Keep it with `git switch -c NAME`.")
-    return commit, notes
+    return replace(done, notes=(*done.notes, *notes))
 
 
 def _own_paths(change: Change, instruction_files: Sequence[str]) -> list[str]:
@@ -164,8 +160,8 @@ def _commit_on_branch(repository: Repository, branch: str, tip: str | None, edit
                 if file:
                     write_file(tree / path, file)
             attempt = partial(_commit_with_git, tree, list(edits), message)
-            commit, notes = commit_past_hooks(tree, list(edits), attempt, tree)
+            done = commit_past_hooks(tree, list(edits), attempt, tree)
         finally:
             git(repository.root, "worktree", "remove", "--force", str(tree))
-    git(repository.root, "update-ref", reference, commit, expected)
-    return Written(commit, tuple(notes))
+    git(repository.root, "update-ref", reference, str(done.commit), expected)
+    return done

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from skillbank.bank.block.carry import Carrier
-from skillbank.bank.commit import Written, check, write_change
+from skillbank.bank.commit import check, write_change
 from skillbank.bank.message import commit_message
 from skillbank.bank.recovery import exclusive
-from skillbank.bank.review import Decide, Outcome, Review
+from skillbank.bank.review import Decide, Outcome, Review, Written
 from skillbank.bank.store import Store
 from skillbank.bank.stored_skill import ARCHIVE_FOLDER
+from skillbank.bank.unarchiving import excused
 from skillbank.core.change import Change, joined, within
 from skillbank.core.files import Files, is_clutter
 from skillbank.core.finding import Finding
@@ -18,9 +19,7 @@ from skillbank.validator.gate import validate
 from skillbank.validator.report import Report
 from skillbank.validator.skill import Skill
 
-_UNSCANNED = {"not-utf8", "limit-exceeded", "unreadable-file", "executable-binary", "unknown-binary", "symlink-unsafe"}
-_UNSCANNED |= {"skill-file-linked", "skill-file-missing"}
-_STILL_WRONG = "It comes back as it was archived, with these errors. Mend them with `smb edit`, or CI will fail."
+_STILL_WRONG = "It comes back as it was archived, with errors that count as warnings this once. CI will fail on them."
 
 
 def submit(
@@ -94,19 +93,17 @@ def _review(changes: Sequence[Change], store: Store, strict: bool) -> list[Revie
     found = iter(validate(every, root=store.root, use_cache=True) if every else ())
     reviews = []
     for change, group in zip(changes, skills, strict=True):
-        reports = tuple(next(found) for _ in group)
-        failed = [(skill, report) for skill, report in zip(group, reports, strict=True) if not report.ok]
-        is_as_it_was = bool(failed) and all(_comes_back_harmless(change, *each) for each in failed)
-        blocked = (bool(failed) and not is_as_it_was) or (strict and _adds_warning(change, reports, store))
-        reviews.append(Review(change, reports, blocked, notes=(_STILL_WRONG,) * is_as_it_was))
+        strictly = tuple(next(found) for _ in group)
+        pairs = zip(group, strictly, strict=True)
+        reports = tuple(excused(report) if _is_unarchived(skill, change) else report for skill, report in pairs)
+        blocked = not all(report.ok for report in reports) or (strict and _adds_warning(change, reports, store))
+        reviews.append(Review(change, reports, blocked, notes=(_STILL_WRONG,) * (reports != strictly and not blocked)))
     return reviews
 
 
-def _comes_back_harmless(change: Change, skill: Skill, report: Report) -> bool:
-    """Whether it only leaves the archive, with faults that endanger nobody. Else to archive it was to lose it."""
-    errors = [each for each in report.findings if each.severity == "error"]
-    is_unchanged = skill.files.items() <= within(f"{ARCHIVE_FOLDER}/{skill.folder.name}", change.before).items()
-    return is_unchanged and all(each.pass_name != "security" and each.rule not in _UNSCANNED for each in errors)
+def _is_unarchived(skill: Skill, change: Change) -> bool:
+    archived = within(f"{ARCHIVE_FOLDER}/{skill.folder.name}", change.before)
+    return bool(archived) and skill.files.items() <= archived.items()
 
 
 def _skills(change: Change, files: Files, store: Store) -> list[Skill]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from skillbank.bank.git import git, literal
+from skillbank.bank.review import Written
 from skillbank.core.errors import RepositoryError
 from skillbank.core.files import SKILL_FILE
 from skillbank.validator.discovery import is_archived
@@ -11,8 +12,8 @@ from skillbank.validator.disk import read_skill
 from skillbank.validator.gate import validate
 
 
-def commit_past_hooks(root: Path, paths: Sequence[str], attempt: Callable[[], str], top: Path) -> tuple[str, list[str]]:
-    """The commit that `attempt` makes of `paths`, and what to tell the person. `top` has the gate's settings."""
+def commit_past_hooks(root: Path, paths: Sequence[str], attempt: Callable[[], str], top: Path) -> Written:
+    """`attempt` commits `paths`. `top` has the gate's settings."""
     approved, staged = _contents(root, paths), _staged(root)
 
     def rewritten() -> list[str]:
@@ -33,10 +34,10 @@ def commit_past_hooks(root: Path, paths: Sequence[str], attempt: Callable[[], st
     if stale := sorted((_staged(root) - staged).intersection(changed)):
         git(root, "reset", "--quiet", "--", *literal(stale))
     if not (edited := rewritten()):
-        return commit, []
+        return Written(commit)
     is_fine = _passes_the_gate(root, edited, top)
     verdict = "It still passes the gate." if is_fine else "It now fails the gate: see `smb validate`, or `smb revert`."
-    return commit, [f"A commit hook rewrote {edited[0]}. {verdict}"]
+    return Written(commit, (f"A commit hook rewrote {edited[0]}. {verdict}",), is_spoilt=not is_fine)
 
 
 def _contents(root: Path, paths: Sequence[str]) -> dict[str, bytes | None]:

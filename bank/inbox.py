@@ -3,15 +3,19 @@
 import json
 import os
 from base64 import b64decode, b64encode
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from skillbank.bank.inbox_files import inbox_folder, put
+from skillbank.bank.ledger import LEDGER_FOLDER
 from skillbank.bank.transaction import replace_file
 from skillbank.core.change import Change
 from skillbank.core.files import File, Files, Mode
 from skillbank.core.redaction import redact_again
+
+_REDACTION = 2
+"""The version of the redaction that an entry has had."""
 
 
 @dataclass(frozen=True)
@@ -63,11 +67,12 @@ class Inbox:
         return [_entry(file) for file in sorted(files, key=lambda file: file.stat().st_mtime_ns)]
 
     def propose(self, origin: str, change: Change) -> str:
-        fields = {**vars(change), "before": _encoded(change.before), "after": _encoded(change.after)}
-        return put(self.root, "change", origin=origin, change=fields, redaction=2)
+        return put(self.root, "change", origin=origin, change=_fields_of(change), redaction=_REDACTION)
 
     def hand_in(self, origin: str, transcript: str | None, answer: str | None, path: str | None) -> str:
-        return put(self.root, "text", origin=origin, transcript=transcript, answer=answer, path=path, redaction=2)
+        return put(
+            self.root, "text", origin=origin, transcript=transcript, answer=answer, path=path, redaction=_REDACTION
+        )
 
     def drop(self, entry: Entry) -> None:
         (inbox_folder(self.root) / f"{entry.id}.json").unlink(missing_ok=True)
@@ -92,11 +97,29 @@ def _entry(file: Path) -> Entry:
 
 def _redacted_again(file: Path, fields: dict[str, Any]) -> dict[str, Any]:
     """The first release left secrets in. The file keeps its name and its place in the order."""
-    texts = {key: redact_again(fields[key]) for key in ("origin", "transcript", "answer") if fields.get(key)}
-    fields, status = {**fields, **texts, "redaction": 2}, file.stat()
+    texts: dict[str, Any] = {
+        key: redact_again(fields[key]) for key in ("origin", "transcript", "answer") if fields.get(key)
+    }
+    if fields["kind"] == "change":
+        texts["change"] = _fields_of(_without_secrets(_change(fields["change"])))
+    fields, status = {**fields, **texts, "redaction": _REDACTION}, file.stat()
     replace_file(file, File(json.dumps(fields).encode()))
     os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
     return fields
+
+
+def _without_secrets(change: Change) -> Change:
+    """An agent's own words are in the reason and the ledger. All else is from the bank's commits."""
+    events = {
+        path: File(redact_again(file.data.decode()).encode())
+        for path, file in change.after.items()
+        if path.startswith(LEDGER_FOLDER)
+    }
+    return replace(change, reason=redact_again(change.reason), after={**change.after, **events})
+
+
+def _fields_of(change: Change) -> dict[str, Any]:
+    return {**vars(change), "before": _encoded(change.before), "after": _encoded(change.after)}
 
 
 def _known(kind: type, fields: dict[str, Any]) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from skillbank.bank.commit import Written
 from skillbank.core.change import Change
 from skillbank.validator.report import Report
 
@@ -18,6 +17,14 @@ class Review:
     instruction_files: tuple[str, ...] = ()
     """The paths of `AGENTS.md` and its kin, which the door has added to the change."""
     notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Written:
+    commit: str | None
+    notes: tuple[str, ...] = ()
+    is_spoilt: bool = False
+    """Whether another's hook put an error into the commit."""
 
 
 @dataclass(frozen=True)

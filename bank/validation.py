@@ -6,7 +6,9 @@ from pathlib import Path
 
 from skillbank.bank.git import ask_git, git
 from skillbank.bank.snapshots import Snapshot, changed_paths, staged_tree
+from skillbank.bank.unarchiving import excused
 from skillbank.core.errors import InputError, RepositoryError
+from skillbank.core.files import SKILL_FILE
 from skillbank.core.finding import Target
 from skillbank.core.places import find_root
 from skillbank.validator import discovery
@@ -50,7 +52,18 @@ def validate_staged(paths: Paths, *, targets: Sequence[Target], strict: bool, us
     named = [Path(os.path.relpath(path, root)).as_posix() for path in paths]
     with Snapshot(root, tree) as staged:
         policy = Policy(root, targets, strict, staged.read)
-        return _validate_changed(staged, [*changed_paths(root, before, tree), *named], policy, use_cache)
+        changed = changed_paths(root, before, tree)
+        reports = _validate_changed(staged, [*changed, *named], policy, use_cache)
+
+    def is_unarchived(folder: Path) -> bool:
+        path = folder.relative_to(root)
+        archived = (path.parent.with_name("archive") / path.name).as_posix() if path.parent.name else ""
+        if f"{archived}/{SKILL_FILE}" not in changed:
+            return False
+        old, new = (ask_git(root, "rev-parse", name) for name in (f"{before}:{archived}", f"{tree}:{path.as_posix()}"))
+        return old == new
+
+    return [excused(report) if not report.ok and is_unarchived(report.path) else report for report in reports]
 
 
 def validate_since(ref: str, *, targets: Sequence[Target], strict: bool, use_cache: bool) -> list[Report]:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterable
 
 from skillbank.core.secrets.labels import by_label
-from skillbank.core.secrets.names import least_look
 from skillbank.core.secrets.positions import by_position
 from skillbank.core.secrets.sentences import by_sentence, near_a_name
 from skillbank.core.secrets.shapes import by_shape
@@ -23,10 +22,8 @@ _NOBODY = re.compile(
     r"(?i)(?:(?:your|my|some|the|example|test|app|dev)[ _-]?)?(?:user)?[ _-]?(?:name)?\d?|you|me|foo|x+|shared|public"
     r"|default|all users|app|node|runner|ubuntu|ec2-user|vscode|linuxbrew|jovyan|nonroot|claude|sandbox|agent|site|git"
 )
-_JSON_START = re.compile(r'\ufeff?\s*(?:```json\s*)?[\[{]\s*["{]')
-_JSON_STRING = re.compile(
-    r'(?:"(?P<key>[\w.-]{1,60})": ?)?(?P<string>"(?:[^"\\\x00-\x1f]++|\\["\\/bfnrt]|\\u[\dA-Fa-f]{4})*+")'
-)
+_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
+_FENCE = re.compile(r"\A\ufeff?\s*(?:```(?:json)?)?|```\s*\Z")
 # The first release ended a password at any of these marks.
 _LEFT_OVER = re.compile(r"(?<=\[REDACTED\])(`?)[;&,](?![\w ]{1,30}=|&)[^\s`\"']{0,200}[^\s`\"'.,]")
 
@@ -70,14 +67,26 @@ def redact_again(text: str) -> str:
 
 
 def _in_each_string(text: str, change: Callable[[str], str]) -> str:
-    """Any text but JSON is one string."""
+    """Any text but JSON or JSON lines is one string."""
+    if not (_is_json(_FENCE.sub("", text)) or all(map(_is_json, filter(str.strip, text.split("\n"))))):
+        return change(text)
 
-    def changed(field: re.Match[str]) -> str:
-        old, least = json.loads(field["string"]), least_look(field["key"] or "")
-        new = REDACTED if least and Value(old).look >= least else change(old)
-        return field[0] if new == old else field[0].removesuffix(field["string"]) + json.dumps(new)
+    def changed(string: re.Match[str]) -> str:
+        new = change(old := json.loads(string[0]))
+        return string[0] if new == old else json.dumps(new)
 
-    return _JSON_STRING.sub(changed, text) if _JSON_START.match(text) else change(text)
+    text = _JSON_STRING.sub(changed, text)
+    # A label may be the key, or the string before.
+    strings = (string.span() for string in _JSON_STRING.finditer(text))
+    values = {(start + 1, end - 1) for start, end in strings if not text[end : end + 9].lstrip().startswith(":")}
+    return _hidden(text, values.intersection(by_label(text)))
+
+
+def _is_json(text: str) -> bool:
+    try:
+        return isinstance(json.loads(text), dict | list)
+    except (ValueError, RecursionError):
+        return False
 
 
 def _secrets(text: str) -> list[Span]:

@@ -23,10 +23,10 @@ class Scope:
             return "it belongs to another user"
         if card.bank != "project" and card.project and card.project.casefold() != self.project.casefold():
             return "it belongs to another project"
-        if card.sensitivity not in ("public", "internal") and not self.clearance:  # a misspelling fails closed
-            return "it is restricted" + ", because its sensitivity is misspelt" * (
-                card.sensitivity not in SENSITIVITIES
-            )
+        if card.sensitivity == "restricted" and not self.clearance:
+            return "it is restricted"
+        if card.sensitivity not in SENSITIVITIES and not self.clearance:
+            return "it is restricted, because its sensitivity is misspelt"
         return None
 
 

@@ -22,23 +22,24 @@ Record = tuple[str, dict[str, Any]]
 
 
 def imported_from(source: Source, offered: Mapping[str, Files], store: Store) -> list[Record]:
-    """An export says which bank it is of. Another source is known by its place, and a zip also by its skills, since
-    each download may be called `bank.zip`."""
-
-    def is_told(record: Mapping[str, Any]) -> bool:
-        return bool(source.bank and record.get("bank"))
-
-    def lives_on(name: str, record: Mapping[str, Any]) -> bool:
-        old = _lines(within(skill_folder(name), store.skill(name)))
-        return (
-            record.get("digest") == skill_digest(offered[name]) or 2 * len(old & _lines(offered[name])) >= len(old) > 0
-        )
-
+    """A folder or an address is known by its place. But each download may be called `bank.zip`, and anyone can copy
+    an export's id, so either of those needs the other, or a skill that is much as it was."""
     records = list(read_origins(store.folder(ORIGINS_FOLDER)))
-    here = [(name, each) for name, each in records if each.get("location") == source.location and not is_told(each)]
-    if source.is_zip and not any(lives_on(name, each) for name, each in here if name in offered):
-        here = []
-    return [*here, *((name, each) for name, each in records if is_told(each) and each["bank"] == source.bank)]
+    by_id = [(name, each) for name, each in records if source.bank and each.get("bank") == source.bank]
+    by_place = [
+        (name, each)
+        for name, each in records
+        if each.get("location") == source.location
+        and (source.bank or each.get("bank")) == (each.get("bank") or source.bank)
+    ]
+
+    def is_much_the_same(name: str, record: Mapping[str, Any]) -> bool:
+        old, new = _lines(within(skill_folder(name), store.skill(name))), _lines(offered[name])
+        return record.get("digest") == skill_digest(offered[name]) or 2 * len(old & new) >= len(old) > 0
+
+    if any(is_much_the_same(name, each) for name, each in (*by_id, *by_place) if name in offered):
+        return [*by_id, *by_place]
+    return [each for each in by_place if each in by_id or not source.is_zip]
 
 
 def _lines(files: Files) -> set[str]:

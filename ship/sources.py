@@ -113,6 +113,7 @@ def _skills(tree: _Tree) -> tuple[dict[str, Files], Provenance]:
             require_no_link(folder, skills[folder])
         named = {it.removeprefix(f"{top}{SKILLS_FOLDER}/"): skills[it] for it in covered}
         export = verify(content.get(path, b""), named)
+        export = export if len(covered) == len(skills) else export._replace(bank=None)
     return dict(skills), export
 
 

@@ -11,6 +11,7 @@ from skillbank.core.evidence import EVIDENCE_FOLDER, SCHEMA_FILE
 from skillbank.core.files import SKILL_FILE, File, Files, is_clutter
 
 _TEXTS = (".md", ".txt")
+_OF_THE_PROJECT = re.compile(r"""(?i)(?:repo|project|home|workspace|toplevel|pwd)\w*[)}"]*/\Z""")
 
 
 def made_room_for(name: str, source: Files, target: Files, moved: tuple[str, str]) -> tuple[Files, dict[str, str]]:
@@ -26,7 +27,7 @@ def made_room_for(name: str, source: Files, target: Files, moved: tuple[str, str
         files = {path: _with_new_paths(path, own[path], renamed, moved) for path in (*movable, SKILL_FILE)}
         clashes = [path for path in movable if path not in renamed and target.get(path, files[path]) != files[path]]
         if not clashes:
-            _require_no_import(name, own, renamed)
+            _require_no_use_by_name(name, files, renamed)
             return {renamed.get(path, path): files.get(path, file) for path, file in own.items()}, renamed
         renamed |= _new_paths(name, clashes[0], movable, {*target, *own, *renamed.values()})
 
@@ -45,27 +46,28 @@ def _new_paths(name: str, clash: str, movable: list[str], taken: set[str]) -> di
 def _with_new_paths(path: str, file: File, renamed: Mapping[str, str], moved: tuple[str, str]) -> File:
     names = dict(renamed)
     for old, new in ((PurePosixPath(old), PurePosixPath(new)) for old, new in renamed.items()):
-        if old.name == new.name:
-            names[f"{old.parts[0]}/"] = f"{new.parts[0]}/"
-        elif old.parent == PurePosixPath(path).parent or path == SKILL_FILE:
+        if old.name != new.name and (old.parent == PurePosixPath(path).parent or path == SKILL_FILE):
             names.setdefault(old.name, new.name)
+
+    def with_new_path(found: re.Match[str]) -> str:
+        is_the_projects = found[2] in names and _OF_THE_PROJECT.search(text, max(found.start() - 30, 0), found.end(1))
+        return found[0] if is_the_projects else found[1] + names.get(found[2], found[2])
+
     # Only below the skill's own folder, `..` or a variable: `other/scripts/run.sh` is another file.
     mention = rf"(?<![\w./-])((?:\$\w+/|[\w./-]{{0,200}}{re.escape(moved[1])}/|/)?(?:\.\.?/)*)([\w./-]*[\w/-])"
     with suppress(UnicodeDecodeError):
         text = re.sub(rf"{re.escape(moved[0])}(?![\w-])", lambda _: moved[1], file.data.decode())
-        text = re.sub(
-            r"(?<=\bcd )[\w-]+(?![\w./-])", lambda found: names.get(f"{found[0]}/", found[0]).rstrip("/"), text
-        )
-        text = re.sub(mention, lambda found: found[1] + names.get(found[2], found[2]), text)
-        return replace(file, data=text.encode())
+        return replace(file, data=re.sub(mention, with_new_path, text).encode())
     return file
 
 
-def _require_no_import(name: str, files: Files, renamed: Mapping[str, str]) -> None:
-    """An import names a module otherwise than by its path."""
-    for old, new in ((old, new) for old, new in renamed.items() if not old.endswith(_TEXTS)):
-        changed = next(one for one, other in zip(old.split("/"), new.split("/"), strict=True) if one != other)
-        module = re.escape(PurePosixPath(changed).stem)
-        imports = rf"""(?m)^\s*(?:from|import) \.*{module}\b|-m {module}\b|(?:require\(|from )["'][./]+{module}["']"""
-        if user := next((path for path, file in files.items() if re.search(imports.encode(), file.data)), None):
-            raise InputError(f"Both skills have a {old}, and {user} of {name} imports it. Rename one of them first.")
+def _require_no_use_by_name(name: str, files: Files, renamed: Mapping[str, str]) -> None:
+    """A program may import a module, or put a path together from its parts."""
+    programs = {path: file.data for path, file in files.items() if not path.endswith((*_TEXTS, ".json"))}
+    for old, new in renamed.items():
+        part = next(one for one, other in zip(old.split("/"), new.split("/"), strict=True) if one != other)
+        word, module = re.escape(part), re.escape(PurePosixPath(part).stem)
+        imports = rf"""(?m)^\s*(?:from|import) \.*{module}\b|-m {module}\b|(?:require\(|from )["'][./]+{module}["']|"""
+        uses = imports * (not old.endswith(_TEXTS)) + rf"""["'/]{word}/?["']|\bcd \S*(?<![\w-]){word}/?(?![\w./-])"""
+        if user := next((path for path, data in programs.items() if re.search(uses.encode(), data)), None):
+            raise InputError(f"Both skills have a {part}, and {user} of {name} uses it by name. Rename one first.")

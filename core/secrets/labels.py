@@ -28,6 +28,7 @@ _SETS = re.compile(r"(?m)\b(?:set|SET|setx|[sS]et[eE]nv|add|put|config|ENV)(?: -
 _LINE_START = re.compile(r"(?m)^[ \t-]*\Z|[{,] ?\Z|(?:-H|--header)[ =]?[\"']\Z")
 _LINE_END = re.compile(r"[ \t]*(?:\r?\n|\Z| #|[}\"'])")
 _VARIABLE = re.compile(r"[a-z_]+(?:_[a-z]+|[A-Z][a-z]+)|[A-Za-z]+[A-Z][a-z]+|[a-z]*(?:password|token|secret|key)")
+_ATTRIBUTE = re.compile(r"[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+)+!?|[:@!&*?][A-Za-z_]+")
 
 _AUTHORIZATION = re.compile(
     r"""authorization["'\]]{0,2}(?:\ ?[:=,]\ ?|\ (?=["']))f?["'`]?(?:[a-z][\w-]{2,12}\ +(?:(?:key|token)=)?)?+
@@ -71,27 +72,30 @@ def _after_name(text: str, name: re.Match[str], least: Look) -> Iterator[Span]:
     value = joint and value_at(text, joint.end())
     if not (joint and value) or ("cookie" in name[0].lower() and _COOKIE.match(value.text)):
         return
-    if joint.re is _ASSIGNS:
-        is_code = _is_assigned(text, before, name[0], joint, value)
-    elif joint.re is _BESIDE:
-        is_code = bool(joint["field"] or (value.is_quoted and re.fullmatch(r"\S*\d\S*", value.text)))
-    elif name[0].startswith("-"):
-        is_code = True
-    elif _SETS.search(before):
-        is_bare = name[0].lower() in BARE_NAMES and not before[-1:].strip()
-        is_code = not is_bare and bool(value.is_quoted or _LINE_END.match(text, value.end))
-    elif name[0].islower():
+    if joint.re is _SPACE and name[0].islower() and not (name[0].startswith("-") or _SETS.search(before)):
         return
-    else:
-        is_code = False
-    if value.look >= (least if is_code else max(least, Look.MIXED)):
+    is_literal = _is_literal(text, before, name[0], joint, value)
+    may_be_secret = is_literal or (value.look >= Look.MIXED and not _ATTRIBUTE.fullmatch(value.text))
+    if may_be_secret and value.look >= least:
         yield value.start, value.end
 
 
+def _is_literal(text: str, before: str, name: str, joint: re.Match[str], value: Value) -> bool:
+    """As opposed to a program's variable, or the next word of a sentence."""
+    if joint.re is _ASSIGNS:
+        return _is_assigned(text, before, name, joint, value)
+    if joint.re is _BESIDE:
+        return bool(joint["field"] or (value.is_quoted and re.fullmatch(r"\S*\d\S*", value.text)))
+    is_bare = name.lower() in BARE_NAMES and not before[-1:].strip()
+    is_set = _SETS.search(before) and not is_bare and (value.is_quoted or _LINE_END.match(text, value.end))
+    return name.startswith("-") or bool(is_set)
+
+
 def _is_assigned(text: str, before: str, name: str, assigns: re.Match[str], value: Value) -> bool:
-    """Whether the value is a literal, as opposed to a program's variable or the next word of a sentence."""
     if value.is_quoted:
         return True
+    if _ATTRIBUTE.fullmatch(value.text) and (assigns["gap"] or not (name.isupper() or name.startswith("-"))):
+        return False
     if _VARIABLE.fullmatch(value.text) and "-" not in name and not name.isupper():
         return False
     is_tight = assigns["sign"] == "=" and not assigns["gap"] and not text.startswith((",", ")"), value.end)

@@ -37,7 +37,7 @@ def least_look(name: str) -> Look | None:
         return None
     words = " ".join(_PARTS.findall(name)).lower()
     if _NO_SECRET.fullmatch(words):
-        return None
+        return Look.RANDOM if name.isupper() and "PUB" not in name else None
     if _SECRET.fullmatch(words):
         return Look.COMPOUND if name in BARE_NAMES and not name.startswith(("passw", "pw")) else Look.WORD
     if _PERHAPS.fullmatch(words):

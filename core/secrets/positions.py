@@ -17,6 +17,7 @@ _PARTS = {
 }
 _WORD = re.compile(r"[\w-]+")
 _ARGUMENT = re.compile(r"""(?<= )(?=["']?[\w!#%^][^\s:/=]*(?!\S))""")
+_LONG_FLAG = re.compile(r" --[\w-]+ \Z")
 _OPEN_QUOTE = re.compile(r"""(["'])[^\s"']*[:%,]\Z""")
 
 
@@ -33,7 +34,8 @@ def _secrets(text: str, place: re.Match[str], least: Look) -> Iterator[Span]:
         yield place.span("secret")
     elif place.lastgroup == "arguments":
         for argument in _ARGUMENT.finditer(text, *place.span("arguments")):
-            yield from secret_at(text, argument.start(), least)
+            if not _LONG_FLAG.search(text, place.start(), argument.start()):  # Its name says what its value is.
+                yield from secret_at(text, argument.start(), least)
     elif quote := _OPEN_QUOTE.search(place[0]):  # as in `-u "admin:two words"`
         whole = value_at(text, place.start() + quote.start())
         if whole and (secret := text[place.end() : whole.end]) and Value(secret).look >= least:

@@ -37,7 +37,7 @@ _NEXT_WORD = re.compile(
 )
 _FIRST_ASCII = re.compile(r"[^\n。!-~]{0,12}(?:[:：=] ?)?")
 _USER = re.compile(r"[\w.@+-]{1,60}(?: / |[/:](?!/))")
-_STRUCTURE = re.compile(r"""[{"]|\w@\w+\.\w""")
+_STRUCTURE = re.compile(r"""[{}"]|^[a-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+)+$|\w@\w+\.\w""")
 _IS = re.compile(
     r"(?i)is|['’]s|was|be|now|still|just|always|actually|currently|simply|to|use|it's|ist|lautet|es|est|é|è|är|это|là"
 )
@@ -100,7 +100,7 @@ def _values_after(text: str, named: re.Match[str]) -> Iterator[Value]:
         if named["login"] and value and (user := _USER.match(text, value.start)):
             if (value := value_at(text, user.end())) and value.look >= Look.MIXED:
                 yield value
-        elif value and value.look and not _STRUCTURE.search(value.text):
+        elif value and value.look and not _STRUCTURE.search(value.text) and (named.lastgroup or place.is_pointed_at):
             least = _of_password(text, named, value, place) if named["password"] else _of_token(named, value, place)
             if value.look >= least:
                 yield value
@@ -122,7 +122,7 @@ def _of_password(text: str, named: re.Match[str], value: Value, place: _Place) -
     before = text[max(named.start() - 30, 0) : named.start()]
     if not place.is_pointed_at:
         return Look.MIXED if place.distance < 4 else Look.RANDOM
-    if value.look >= Look.MIXED or _DESCRIBES.fullmatch(value.text):
+    if value.look >= Look.MIXED or _DESCRIBES.fullmatch(value.text) or not value.text.isascii():
         return Look.MIXED
     if value.is_quoted:
         return Look.WORD if place.distance < (2 if place.last_word == "to" else 7) else Look.MIXED

@@ -31,7 +31,7 @@ _QUOTED = re.compile(
 )
 # A `;`, `&` or `,` belongs to the value unless another assignment follows it.
 _BARE = re.compile(
-    r"""(?: [!\#-%(-+\--:=-\[\]-_a-~À-ž]{1,300}+ | <(?!/) | \\(?![nr"'])
+    r"""(?: [^\s"'`;&,<\\«»\u2010-\u2027\u2190-\u21ff\u3000-\ud7af\uff00-\uffef]{1,300}+ | <(?!/) | \\(?![nr"'])
           | ;(?!\ ?[\w.-]{1,30}(?:\ \w{1,15}){0,2}=) | (?!&&)[&,](?!\ ?[\w.-]{1,30}=) ){1,20}""",
     re.X,
 )
@@ -39,18 +39,19 @@ _OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _REFERENCE = re.compile(
     r"""# A variable or a template.
       \\?\$(?:[({]|env:|[A-Z_\d]+\b|[a-z_]+\d?\b|[A-Za-z]+\b).* | .*(?:\$\{|\{\{|\$\(|\#\{|\$[A-Z_]{3,}\b).*
-    | .*\{[\w.]*[}\[].* | %[\w(].*% | %[sd(].* | [:@!&*?][A-Za-z_]+ | [A-Z][A-Z\d]*(?:_[A-Z]+\d?)+
+    | .*\{(?:[\w.]{2,60})?[}\[].* | %[\w(].*% | %[sd(].* | [:@!&*?][a-z_]+ | [A-Z][A-Z\d]*(?:_[A-Z]+\d?)+
     # A placeholder, or a value that was masked or cut short.
-    | [<\[].* | [\W_x]+ | .*(?:\.\.\.|…|\*\*\*|xxx|XXX).* | [a-z\d_-]{1,16}[_-]
+    | [<\[].* | [\W_x]+ | .*(?:\.\.\.|…|\*\*\*|(?i:xxxx|[-_]xxx)).* | [a-z\d_-]{1,16}[_-]
     | (?i:(?:your|insert|replace|enter|paste)(?:[\ _-].*|(?:api|token|secret|key|pass).*) | .*[_-]here)
     # The next flag, a redirection, a path, a glob or an address.
     | --?[A-Za-z][a-z-]*(?:=.*)? | \d?>.* | /[a-z]? | (?:[A-Z]+:)?[/\\][\w.-]*[a-z]{3}(?:[/\\.].*)? | [~.]{1,2}[/\\].*
-    | @[\w./~-]+ | \.[a-z]{3}.* | .*[/*]\*?\.?\*.* | .*\*\.\w+ | .*://.* | (?:env|file|fd|arn|vault|id|type)[:=/].*
+    | @[\w~-]*[./].* | \.[a-z]{3}.* | .*[/*]\*?\.?\*.* | .*\*\.\w+ | .*://.* | (?:env|file|fd|arn|vault|id|type)[:=/].*
     | [\w./@+-]+\.(?:pem|key|crt|pub|p8|p12|pfx|jks|txt|json|ya?ml|toml|env|gpg|asc|md|py|[jt]sx?|sh|com|org|net|io)
     # Code: a call, an index, an attribute, a keyword or a type.
     | [A-Za-z_]+\d{0,2} (?:(?:\??\.|::|->)[A-Za-z_]+\d{0,3})*
         (?:\[ | \[.*\] | <.*> | \(.*\) | \([a-z_.]*[(\[]? | \([\d.]+ | \([a-z_.]*\(?\).*)
-    | [A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+)+!? | os\.environ.*
+    | (?:process|os|self|this|config|settings|secrets?|env|args|vars?|req|import)(?:\??\.|->)[\w.?]+!?
+    | [A-Za-z_.?]+(?:\.|::|->)\w*(?i:password|token|secret|key)\w*!? | \d+(?:\.\d+)+
     | (?i:true|false|null|nil|none|undefined|yes|no|on|off|\d|str(?:ing)?|int|bool(?:ean)?|bytes|text|any
         |required(?:\|.*)?|optional|redacted|await|new|inherit|include|omit|same-origin|read|write
         |pass(?:word)?|passwd|pwd|token|secret|(?:api[_-]?)?key|value)""",
@@ -73,12 +74,26 @@ _CODE = re.compile(
 )
 _PART = r"(?:[A-Z]?[a-z]+\d{0,2}|[A-Z]+\d?|[a-z]\d{1,2}[a-z]|\d{1,4})"
 _COMPOUND = re.compile(rf"{_PART}(?:[-_/:. ]{_PART})+|\d{{4,}}")
-_SAMPLE_WORD = "test|demo|sample|dummy|fake|mock|change|admin|user|root|guest|postgres|pass|secret|token|key|foo|abc"
+_OF_A_SAMPLE = {
+    "test",
+    "demo",
+    "sample",
+    "dummy",
+    "fake",
+    "mock",
+    "change",
+    "password",
+    "secret",
+    "token",
+    "key",
+    "value",
+}
 _SAMPLE = re.compile(
-    rf"""(?:(?:{_SAMPLE_WORD}|my|the|a|your|some|new|old|super|very|secure|strong|dev|local|me|word|p@ssw[o0]rd|pwd?
-        |api|access|valid|wrong|invalid|bar|def|xyz|sk|pk|live|123|456|789|0|1234|12345|678|hunter2)[-_.!]?){{1,8}}
-    | .*(?:example|abc123|abcdef|123456|placeholder).*""",
-    re.X | re.I,
+    rf"""(?:(?:{"|".join(_OF_A_SAMPLE)}|admin|user|root|guest|postgres|pass|foo|abc|my|the|a|your|some|new|old|super
+        |very|secure|strong|dev|local|me|p@ssw[o0]rd|pwd?|api|access|valid|wrong|invalid|bar|def|xyz|sk|pk|live
+        |123|456|789|0|1234|12345|678|hunter2)[-_.!]?){{1,8}}
+    | .*(?:example|placeholder).* | (?:[a-z]{{1,8}}[-_]){{0,3}}(?:abc123|abcdef|12345).*""",
+    re.X,
 )
 _RUNS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 _UNSPEAKABLE = re.compile(r"[a-z]*[b-df-hj-np-tv-xz]{7}[a-z]*")
@@ -137,6 +152,6 @@ def secret_at(text: str, at: int, least: Look) -> Iterator[Span]:
 
 def is_sample(secret: str) -> bool:
     """Whether it is of the kind that documentation makes up, such as `test123` or `jwt-signing-secret`."""
-    if Value(secret).look <= Look.COMPOUND and (len(secret) < 6 or re.search(f"(?i){_SAMPLE_WORD}| ", secret)):
-        return True
-    return bool(_SAMPLE.fullmatch(secret[:_ENOUGH]))
+    words = re.findall(r"[^-_. ]+", secret := secret[:_ENOUGH].lower())
+    describes = all(re.fullmatch(r"[a-z]+|v\d", word) for word in words) and not _OF_A_SAMPLE.isdisjoint(words)
+    return describes or bool(_SAMPLE.fullmatch(secret))

@@ -91,6 +91,13 @@ def test_redacting_twice_changes_nothing():
         "-H 'X-Vault-Token: «lantern»' localhost",
         "Send `Cookie: theme=dark; sessionid=«a91c07be44d2»` each time.",
         "Authorization: Token «a91c07be44d2»",
+        "DB_PASSWORD=«Summer.Rain» make run",
+        "curl -u ci:«my.pass» localhost",
+        'PASSWORD="«@dminPass»"',
+        "DB_PASSWORD=«!Sunshine»",
+        "API_TOKEN=«ab3xxx91Kd02{L}mQ7zP»",
+        "password=«пароль€123»",
+        "STORAGE_KEY=«q7Zp2Lm9Xc4V»",
         "DB_PASSWORD=«Ab1;Tail&End9» make run",
         "Server=db;Uid=sa;Pwd=«Qu1etHarb0r»;Database=shop",
         "/hook?token=«a91c07be44d2»&page=2",
@@ -126,6 +133,10 @@ def test_secrets_are_found_by_label_and_position(marked):
         "date -u +%H:%M && pwd && ls img/*2.png",
         "def login(user: str, password: str) -> Session:",
         "connect(password=db_password, cache_key='user42list')",
+        "password: form.entered, token = user.session",
+        "aws sso login --profile dev2admin && docker build -t app2024q3x9 .",
+        "key: ${{ runner.os }}-a1b2c3d4e5",
+        'pin: "3.11"',
         "The password is required, and is hashed with argon2id.",
         "If the password is stale, ask for a new one.",
         "Sign tokens with RS256, and let them expire after 15min.",
@@ -150,3 +161,20 @@ def test_json_stays_json():
         "pin": 1234,
         "password": "[REDACTED]",
     }
+
+
+@pytest.mark.parametrize("secret", ["blue horse staple nine", "Zk9123456qP", "turkey-2024", "Acme-Prod-Admin-2024"])
+def test_a_document_loses_what_is_no_sample(secret):
+    assert redact_document(f'password="{secret}"') == 'password="[REDACTED]"'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"name": "app"}\nUser: Set DB_PASSWORD=Qu1etHarb0r first.',
+        '["--password", "Qu1etHarb0r"]',
+        '{"name": "DB_PASSWORD", "value" : "Qu1etHarb0r"}\n{"password" : "Qu1etHarb0r"}\n',
+    ],
+)
+def test_a_transcript_in_any_shape(text):
+    assert redact_transcript(text) == text.replace("Qu1etHarb0r", "[REDACTED]")

@@ -21,7 +21,7 @@ def revert(banks: "Banks", approval: "Approval", target: str | None) -> None:
     from skillbank.api.govern import actions
 
     for each in click.get_current_context().meta[RECOVERED]:
-        if each.subject.startswith("revert: "):  # This run is most likely the same one again.
+        if each.subject.startswith("revert: ") and (target or "") in each.subject:  # the same command again
             approval.screen.line(f"That was `{each.subject}`. Run this again to revert one more change.")
             approval.finish()
             return

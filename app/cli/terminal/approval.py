@@ -104,7 +104,7 @@ class Approval:
 
     def conclude(self, outcomes: Sequence[Outcome]) -> None:
         """Exit 1 if the gate blocked a change, and 2 if nobody could be asked."""
-        if any(outcome.review.blocked for outcome in outcomes):
+        if any(each.review.blocked or (each.written and each.written.is_spoilt) for each in outcomes):
             raise SystemExit(1)
         if outcomes:
             self.require_answer()
