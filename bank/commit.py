@@ -98,6 +98,8 @@ def _commit_on_head(
     repository: Repository, edits: Edits, versions: Mapping[str, Versions], message: str, top: Path
 ) -> Written:
     ignored = repository.ignored(list(edits))
+    if any(map(is_clutter, ignored)):  # The `.gitignore` that says so may be among the files that move.
+        ignored += filter(is_clutter, edits)
     notes = [f"{path} is not committed, because git ignores it." for path in ignored if not is_clutter(path)]
     committed = {path: file for path, file in edits.items() if path not in ignored}
     versions = {path: own for path, own in versions.items() if path in committed}

@@ -1,5 +1,6 @@
 """The one door: every write of a skill is validated, approved and committed here."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -13,7 +14,7 @@ from skillbank.bank.store import Store
 from skillbank.bank.stored_skill import ARCHIVE_FOLDER
 from skillbank.bank.unarchiving import excused
 from skillbank.core.change import Change, joined, within
-from skillbank.core.files import Files, is_clutter
+from skillbank.core.files import SKILL_FILE, File, Files
 from skillbank.core.finding import Finding
 from skillbank.validator.gate import validate
 from skillbank.validator.report import Report
@@ -107,11 +108,25 @@ def _is_unarchived(skill: Skill, change: Change) -> bool:
 
 
 def _skills(change: Change, files: Files, store: Store) -> list[Skill]:
-    """Less a `__pycache__` that git ignores, which does not enter the bank."""
-    places = ((path, *store.locate(path)) for path in filter(is_clutter, files))
-    ignored = {path for path, holder, real in places if holder.ignored([real])}
-    files = {path: file for path, file in files.items() if path not in ignored}
-    return [Skill(store.root / folder, own) for folder in change.folders if (own := within(folder, files))]
+    ignored = _ignored_files(change, store)
+    skills = []
+    for folder in change.folders:
+        own = within(folder, files)
+        # What git ignores, such as `__pycache__`, does not enter the bank. But a link to it is not broken here.
+        text = own[SKILL_FILE].data if SKILL_FILE in own else b""
+        own = {p: file for p, file in own.items() if file not in ignored or p == SKILL_FILE or os.fsencode(p) in text}
+        skills += [Skill(store.root / folder, own)] * bool(own)
+    return skills
+
+
+def _ignored_files(change: Change, store: Store) -> set[File]:
+    """Of the skills as they stand. A skill that is ignored whole is validated whole."""
+    if not (paths := [path for path in change.before if path.count("/") > 2]) or store.top:
+        return set()
+    ignored = set(store.repository.ignored(paths))
+    if any(path.endswith(f"/{SKILL_FILE}") and path.count("/") == 3 for path in ignored):
+        return set()
+    return {change.before[path] for path in ignored} - {change.before[path] for path in paths if path not in ignored}
 
 
 def _adds_warning(change: Change, reports: Sequence[Report], store: Store) -> bool:

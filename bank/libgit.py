@@ -73,10 +73,12 @@ def commit_branch(
 
 
 def release_abandoned_lock(repository: Repository) -> None:
-    """Remove the index lock of a killed run, but never git's own. The caller holds the `smb` lock."""
+    """Remove the locks of a killed run, but never git's own. The caller holds the `smb` lock."""
     lock = repository.git_dir / "index.lock"
     with suppress(FileNotFoundError):
         if lock.read_bytes() == _LOCK_MARK:
+            if branch := repository.current_branch():  # which libgit2 locks while it commits
+                (repository.common_dir / f"refs/heads/{branch}.lock").unlink(missing_ok=True)
             lock.unlink()
     for leftover in repository.git_dir.glob("index.smb*"):
         leftover.unlink()

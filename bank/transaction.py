@@ -22,7 +22,7 @@ from skillbank.core.files import SKILL_FILE, File, Mode
 _STAGING = ".smb-staging"
 
 Ending = Literal["committed", "undone", "kept"]
-"""`kept` means left in the work tree, whole and not committed."""
+"""`kept` means left in the work tree, and not committed."""
 
 
 class Journal(NamedTuple):
@@ -36,8 +36,8 @@ class Journal(NamedTuple):
 def written(repository: Repository, edits: Edits, *, committed: list[str]) -> Iterator[None]:
     """Write `edits`, and undo them if the block fails before it has committed the paths in `committed`."""
     staging = repository.root / _STAGING
-    # SKILL.md comes last, so that an agent never loads a skill whose other files are missing.
-    paths = sorted(edits, key=lambda path: path.endswith(SKILL_FILE))
+    # SKILL.md goes first and comes last, so that an agent never loads a skill whose other files are missing.
+    paths = sorted(edits, key=lambda path: path.endswith(SKILL_FILE) * (1 if edits[path] else -1))
     try:
         staging.mkdir()
         (staging / ".gitignore").write_text("*\n")
@@ -101,12 +101,10 @@ def _end(repository: Repository, *, keep_edits: bool) -> Ending | None:
     root, staging, ending = repository.root, repository.root / _STAGING, None
     if journal := read_journal(repository):
         ending = _ending(repository, journal, keep_edits)
-        for number, (path, _) in enumerate(journal.files if staging.exists() else ()):
+        for number, (path, new) in enumerate(journal.files if staging.exists() else ()):
             now, old = _digest(root / path), staging / f"{number}.old"
-            if ending == "undone" and (now is None or now != _digest(old)):
+            if ending == "undone" and (now == new or not keep_edits or now is _digest(old) is None):
                 _restore(old, root / path, root)
-            elif ending == "kept" and now == _digest(old) and _digest(unmoved := staging / f"{number}.new"):
-                _move(unmoved, root / path, root)
         if (paths := literal(journal.committed)) and git(root, "diff", "--cached", "--raw", "--", *paths):
             git(root, "reset", "--quiet", "--", *paths)
         _journal(repository).unlink()
@@ -115,16 +113,16 @@ def _end(repository: Repository, *, keep_edits: bool) -> Ending | None:
 
 
 def _ending(repository: Repository, journal: Journal, keep_edits: bool) -> Ending:
-    """To undo all but a file that was edited since would leave half a skill."""
+    """To undo all but a SKILL.md that was written, and edited since, would leave half a skill."""
     if _was_committed(repository, journal.head, journal.committed):
         return "committed"
     if not (staging := repository.root / _STAGING).exists():  # as after `git clean`
         return "kept"
-    states = (
-        (_digest(repository.root / path), new, _digest(staging / f"{number}.old"))
-        for number, (path, new) in enumerate(journal.files)
-    )
-    return "kept" if keep_edits and any(now not in (new, old) for now, new, old in states) else "undone"
+    for number, (path, new) in enumerate(journal.files if keep_edits else ()):
+        was_written = new and path.endswith(SKILL_FILE) and not (staging / f"{number}.new").exists()
+        if was_written and _digest(repository.root / path) not in (new, None, _digest(staging / f"{number}.old")):
+            return "kept"
+    return "undone"
 
 
 def _restore(old: Path, target: Path, root: Path) -> None:

@@ -13,9 +13,12 @@ from skillbank.core.secrets.values import Look, Span, Value, is_sample
 REDACTED = "[REDACTED]"
 
 _HOME = re.compile(
-    r"(?:file://|(?<![\w.~/-]))(?:(?:/mnt)?/[a-z](?=/Users))?/(?:home|Users)/(?P<unix>[\w.-]*\w)"
-    r"|(?:file://)?/?\b[A-Za-z](?::|%3A)[\\/]{1,2}[Uu]sers[\\/]{1,2}(?P<windows>[\w.-]+(?: [\w.-]+)?(?=[\\/])|[\w.-]+)"
-    r"|(?<![\w.~/:-])/root(?=/)"
+    r"""(?:file://|(?<![\w.~/-])) (?:(?:/mnt)?/[a-z](?=/Users))? /(?:home|Users)/
+        (?!(?:\d+|dashboard|settings|index|about|profile|login|feed|page)\b(?![\w-]))  # a route of a web page
+        (?P<unix>[\w.-]*\w)
+    | (?:file://)?/?\b[A-Za-z](?::|%3A)[\\/]{1,2}[Uu]sers[\\/]{1,2}(?P<windows>[\w.-]+(?:\ [\w.-]+)?(?=[\\/])|[\w.-]+)
+    | (?<![\w.~/:-])/root(?=/)""",
+    re.X,
 )
 # Stand-ins for a person, and the accounts of images and services.
 _NOBODY = re.compile(

@@ -189,8 +189,11 @@ def _clone(url: str, branch: str) -> Iterator[_Tree]:
     """A bare clone checks nothing out, so no filter runs and no submodule is fetched."""
     with tempfile.TemporaryDirectory(prefix="smb-") as scratch:
         clone = Path(scratch)
-        options = ["--quiet", "--bare", "--depth=1", "--template=", *[f"--branch={branch}"] * bool(branch)]
-        done = run_git(clone, "-c", f"core.hooksPath={os.devnull}", "clone", *options, "--", url, ".git")
+        command = ["-c", f"core.hooksPath={os.devnull}", "clone", "--quiet", "--bare", "--template="]
+        command += [f"--branch={branch}"] * bool(branch)
+        done = run_git(clone, *command, "--depth=1", "--", url, ".git")
+        if done.returncode and b"shallow" in done.stderr:  # A server of plain files gives all or nothing.
+            done = run_git(clone, *command, "--", url, ".git")
         if done.returncode:
             raise InputError(
                 f"git could not clone it: {_CREDENTIALS.sub('', done.stderr.decode(errors='replace').strip())}"

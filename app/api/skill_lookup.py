@@ -13,7 +13,7 @@ from skillbank.bank.stored_skill import ARCHIVE_FOLDER, LOCATIONS, StoredSkill, 
 from skillbank.core.change import Change
 from skillbank.core.document import SkillDocument
 from skillbank.core.errors import InputError
-from skillbank.core.files import SKILL_FILE, SKILL_HOMES, SKILLS_FOLDER
+from skillbank.core.files import SENSITIVITIES, SKILL_FILE, SKILL_HOMES, SKILLS_FOLDER
 from skillbank.router.reading import scope_card
 
 
@@ -80,7 +80,9 @@ class Banks:
 
     def require_allowed(self, store: Store, name: str, document: SkillDocument) -> None:
         if reason := self.denial(store, name, document):
-            raise InputError(f"{name} is withheld: {reason}.")
+            is_faulty = not document.fields or document.label("sensitivity").lower() not in ("", *SENSITIVITIES)
+            remedy = f" `smb validate` shows what to mend in its {SKILL_FILE}." if is_faulty else ""
+            raise InputError(f"{name} is withheld: {reason}.{remedy}")
 
     def nearest(self) -> list[StoredSkill]:
         """The skills of the project or, outside one, of the global bank."""

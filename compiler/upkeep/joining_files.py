@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
+from urllib.parse import quote
 
 from skillbank.core.errors import InputError
 from skillbank.core.evidence import EVIDENCE_FOLDER, SCHEMA_FILE
@@ -57,6 +58,9 @@ def _with_new_paths(path: str, file: File, renamed: Mapping[str, str], moved: tu
     mention = rf"(?<![\w./-])((?:\$\w+/|[\w./-]{{0,200}}{re.escape(moved[1])}/|/)?(?:\.\.?/)*)([\w./-]*[\w/-])"
     with suppress(UnicodeDecodeError):
         text = re.sub(rf"{re.escape(moved[0])}(?![\w-])", lambda _: moved[1], file.data.decode())
+        spaced = {old: new for old, new in names.items() if " " in old}
+        for was, now in (spaced | {quote(old): quote(new) for old, new in spaced.items()}).items():
+            text = re.sub(rf"(?<![\w-]){re.escape(was)}", now.replace("\\", r"\\"), text)
         return replace(file, data=re.sub(mention, with_new_path, text).encode())
     return file
 

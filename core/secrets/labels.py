@@ -26,7 +26,7 @@ _LATER_LITERAL = re.compile(r"""["']?(?:>(?=[^<\s]{1,300}</)|[^\n"',;]{0,30}=[^\
 _SPACE = re.compile(r"[\"']?[ \t]+(?:\\\n\s*)?")
 _SETS = re.compile(r"(?m)\b(?:set|SET|setx|[sS]et[eE]nv|add|put|config|ENV)(?: -[\w-]+)* [\w/.:@\"'-]*\Z|^[ \t]*\Z")
 _LINE_START = re.compile(r"(?m)^[ \t-]*\Z|[{,] ?\Z|(?:-H|--header)[ =]?[\"']\Z")
-_LINE_END = re.compile(r"[ \t]*(?:\r?\n|\Z| #|[}\"'])")
+_LINE_END = re.compile(r"[ \t]*(?:\r?\n|\Z| #|[}\"'`])")
 _VARIABLE = re.compile(r"[a-z_]+(?:_[a-z]+|[A-Z][a-z]+)|[A-Za-z]+[A-Z][a-z]+|[a-z]*(?:password|token|secret|key)")
 _ATTRIBUTE = re.compile(r"[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+)+!?|[:@!&*?][A-Za-z_]+")
 
@@ -41,7 +41,7 @@ _COOKIE = re.compile(r"(?:^|; ?)(?!(?i:expires|domain|path|samesite|max-age)=)[\
 _IN_ADDRESS = (
     (re.compile(r"://[^\s/:@]{0,100}:([^\s/]{1,200})@"), Look.WORD),
     (re.compile(r":([^\s/:]{1,200})@(?:tcp|unix)\("), Look.WORD),
-    (re.compile(r"://([\w.~-]{16,200})(?::[\w-]{0,20})?@"), Look.RANDOM),
+    (re.compile(r"://([\w.~-]{10,200})(?::[\w-]{0,20})?@"), Look.RANDOM),
     (re.compile(r":\d{4}:[\w*-]{1,60}:[\w*.-]{1,60}:([^\s\"':]{4,200})"), Look.WORD),  # .pgpass
 )
 
@@ -66,18 +66,25 @@ def _after_name(text: str, name: re.Match[str], least: Look) -> Iterator[Span]:
     before, end = text[max(name.start() - 60, 0) : name.start()], name.end()
     if before.endswith(("$", "${", "$(", "<")) and not text.startswith(("=", " =", ">"), end):
         if text.startswith(":-", end):  # the default of a shell's variable
-            yield from secret_at(text, end + 2, Look.MIXED)
+            yield from secret_at(text, end + 2, least)
         return
     joint = _ASSIGNS.match(text, end) or _BESIDE.match(text, end) or _SPACE.match(text, end)
     value = joint and value_at(text, joint.end())
     if not (joint and value) or ("cookie" in name[0].lower() and _COOKIE.match(value.text)):
         return
-    if joint.re is _SPACE and name[0].islower() and not (name[0].startswith("-") or _SETS.search(before)):
+    if joint.re is _SPACE and _is_a_word(name[0], least) and not _SETS.search(before):
         return
+    if least == Look.MIXED and name[0].isupper() and joint[0] == "=":  # `STRIPE_KEY=a`, but not `THEME_KEY = "a"`
+        least = Look.WORD
     is_literal = _is_literal(text, before, name[0], joint, value)
     may_be_secret = is_literal or (value.look >= Look.MIXED and not _ATTRIBUTE.fullmatch(value.text))
     if may_be_secret and value.look >= least:
         yield value.start, value.end
+
+
+def _is_a_word(name: str, least: Look) -> bool:
+    """What follows one in prose is for `sentences.py` to judge."""
+    return name.islower() and not name.startswith("-") and (name in BARE_NAMES or least != Look.WORD)
 
 
 def _is_literal(text: str, before: str, name: str, joint: re.Match[str], value: Value) -> bool:
@@ -85,7 +92,8 @@ def _is_literal(text: str, before: str, name: str, joint: re.Match[str], value: 
     if joint.re is _ASSIGNS:
         return _is_assigned(text, before, name, joint, value)
     if joint.re is _BESIDE:
-        return bool(joint["field"] or (value.is_quoted and re.fullmatch(r"\S*\d\S*", value.text)))
+        is_named = name.isupper() or name.startswith(("set", "with", "-")) or re.search(r"\d", value.text)
+        return bool(joint["field"] or (value.is_quoted and " " not in value.text and is_named))
     is_bare = name.lower() in BARE_NAMES and not before[-1:].strip()
     is_set = _SETS.search(before) and not is_bare and (value.is_quoted or _LINE_END.match(text, value.end))
     return name.startswith("-") or bool(is_set)

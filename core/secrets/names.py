@@ -38,8 +38,10 @@ def least_look(name: str) -> Look | None:
     words = " ".join(_PARTS.findall(name)).lower()
     if _NO_SECRET.fullmatch(words):
         return Look.RANDOM if name.isupper() and "PUB" not in name else None
+    if name == "--auth":  # mostly a method
+        return Look.MIXED
     if _SECRET.fullmatch(words):
         return Look.COMPOUND if name in BARE_NAMES and not name.startswith(("passw", "pw")) else Look.WORD
     if _PERHAPS.fullmatch(words):
-        return Look.WORD if name.isupper() and " " in words else Look.RANDOM
+        return Look.MIXED if name.isupper() and " " in words else Look.RANDOM
     return None

@@ -10,9 +10,9 @@ from skillbank.core.tables import read_table
 _REST = r"(?:\\\n|(?!&&|\. )[^\n|;`]){0,300}"
 _PARTS = {
     "(?P<arguments> ... )": f"(?P<arguments> {_REST})",
-    " ... ": rf"{_REST}?[ \t]",
+    " ... ": rf"Q?{_REST}?[ \t]Q?",
     "ARG": r"""(?!-)(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[^\s|;&`]{1,200})""",
-    "USER:": r"""Q?(?!\d+:)[^\s:"'/]{0,80}:(?!/)""",
+    "USER:": r"""(?:\\?\s|Q,){0,12}Q?(?!\d+:)[^\s:"'/]{0,80}:(?!/)""",
     "Q": "[\"']",
 }
 _WORD = re.compile(r"[\w-]+")

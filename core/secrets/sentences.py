@@ -45,12 +45,12 @@ _IS_SUPPOSED = re.compile(r"(?i)\b(?:if|when|unless|whether|that|sure)\b[^.,]*\Z
 _ENDS_CLAUSE = re.compile(r"[ \t]*(?:[.,;()\n—–]|- |\Z|(?:and|but|so|until|for|on|in|if|now)\b)")
 # What is said of a password: "the password is required".
 _DESCRIBES = re.compile(
-    r"""[a-z-]*(?:ed|ing|ly|[ai]ble|less|al|ive|ent|ant|ory|ous|ic|[dkst]en|ect|id|ure|ate|ong|ight) | \D{1,3}
+    r"""[a-z-]*(?:ed|ing|[ai]ble|less|al|ive|ent|ant|ory|ous|ic|[dkst]en|ect|id|ure|ate|ong|ight) | \D{1,3}
     | empty|blank|weak|safe|same|fine|good|okay|short|stale|ready|there|here|gone|lost|reset|known|shown|unknown
     | unique|random|hard|easy|simple|enough|below|above|elsewhere|mine|yours|that|this|them|work|works|fail|again
     | unset|default|plain|plaintext|clear|bcrypt|scrypt|vault|bitwarden|keychain|lastpass|kept|made|done|sent|held
     | never|always|only|also|still|just|already|from|hash|field|file|manager|prompt|policy|input|form|auth|check
-    | protection|login""",
+    | protection|login|daily|weekly|monthly""",
     re.X | re.I,
 )
 
@@ -61,10 +61,16 @@ class _Place(NamedTuple):
     distance: int
     last_word: str
     after_sign: bool
+    first_word: str
 
     @property
     def after_is(self) -> bool:
         return bool(_IS.fullmatch(self.last_word))
+
+    @property
+    def is_about_a_part(self) -> bool:
+        """As in "the password hash is" and "the token format is"."""
+        return self.distance == 2 and self.after_is and not _IS.fullmatch(self.first_word) and self.first_word != "here"
 
     @property
     def is_pointed_at(self) -> bool:
@@ -92,19 +98,19 @@ def near_a_name(text: str) -> Iterator[Span]:
 
 
 def _values_after(text: str, named: re.Match[str]) -> Iterator[Value]:
-    at, last = named.end(), ""
+    at, first, last = named.end(), "", ""
     for distance in range(_REACH):
         if not (word := _NEXT_WORD.match(text, at)):
             return
-        value, place = value_at(text, word.start("word")), _Place(distance, last, bool(word["sign"]))
+        value, place = value_at(text, word.start("word")), _Place(distance, last, bool(word["sign"]), first)
         if named["login"] and value and (user := _USER.match(text, value.start)):
             if (value := value_at(text, user.end())) and value.look >= Look.MIXED:
                 yield value
         elif value and value.look and not _STRUCTURE.search(value.text) and (named.lastgroup or place.is_pointed_at):
             least = _of_password(text, named, value, place) if named["password"] else _of_token(named, value, place)
-            if value.look >= least:
+            if value.look >= max(least, Look.MIXED if place.is_about_a_part else Look.WORD):
                 yield value
-        at, last = word.end(), word["word"]
+        at, first, last = word.end(), first or word["word"], word["word"]
         if last.endswith((".", "!", "?", ";", "&&")) or last == named[0]:
             return
 
@@ -122,6 +128,8 @@ def _of_password(text: str, named: re.Match[str], value: Value, place: _Place) -
     before = text[max(named.start() - 30, 0) : named.start()]
     if not place.is_pointed_at:
         return Look.MIXED if place.distance < 4 else Look.RANDOM
+    if value.is_quoted and place.after_is and place.distance == 1:
+        return Look.WORD
     if value.look >= Look.MIXED or _DESCRIBES.fullmatch(value.text) or not value.text.isascii():
         return Look.MIXED
     if value.is_quoted:
@@ -132,4 +140,4 @@ def _of_password(text: str, named: re.Match[str], value: Value, place: _Place) -
     is_given = not place.distance and (place.after_sign or before.endswith(("with the ", "with ")))
     if (is_stated or is_given) and _ENDS_CLAUSE.match(text, value.end) and not re.search("[a-z][A-Z]", value.text):
         return Look.WORD
-    return Look.COMPOUND if re.search(r"\d|-.*-", value.text) else Look.MIXED
+    return Look.COMPOUND if place.distance < 8 and re.search(r"\d|-.*-", value.text) else Look.MIXED

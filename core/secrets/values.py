@@ -39,12 +39,13 @@ _OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _REFERENCE = re.compile(
     r"""# A variable or a template.
       \\?\$(?:[({]|env:|[A-Z_\d]+\b|[a-z_]+\d?\b|[A-Za-z]+\b).* | .*(?:\$\{|\{\{|\$\(|\#\{|\$[A-Z_]{3,}\b).*
-    | .*\{(?:[\w.]{2,60})?[}\[].* | %[\w(].*% | %[sd(].* | [:@!&*?][a-z_]+ | [A-Z][A-Z\d]*(?:_[A-Z]+\d?)+
+    | .*\{(?:[\w.]{2,60}|\d)?[}\[].* | %[\w(].*% | %[sd(].* | [:@!&*?][a-z_]+ | [A-Z][A-Z\d]*(?:_[A-Z]+\d?)+
     # A placeholder, or a value that was masked or cut short.
     | [<\[].* | [\W_x]+ | .*(?:\.\.\.|…|\*\*\*|(?i:xxxx|[-_]xxx)).* | [a-z\d_-]{1,16}[_-]
     | (?i:(?:your|insert|replace|enter|paste)(?:[\ _-].*|(?:api|token|secret|key|pass).*) | .*[_-]here)
     # The next flag, a redirection, a path, a glob or an address.
-    | --?[A-Za-z][a-z-]*(?:=.*)? | \d?>.* | /[a-z]? | (?:[A-Z]+:)?[/\\][\w.-]*[a-z]{3}(?:[/\\.].*)? | [~.]{1,2}[/\\].*
+    | -[A-Za-z][a-z-]*(?:=.*)? | --[a-z].* | \d?>.*
+    | /[a-z]? | (?:[A-Z]+:)?[/\\][\w.-]*[a-z]{3}(?:[/\\.].*)? | [~.]{1,2}[/\\].*
     | @[\w~-]*[./].* | \.[a-z]{3}.* | .*[/*]\*?\.?\*.* | .*\*\.\w+ | .*://.* | (?:env|file|fd|arn|vault|id|type)[:=/].*
     | [\w./@+-]+\.(?:pem|key|crt|pub|p8|p12|pfx|jks|txt|json|ya?ml|toml|env|gpg|asc|md|py|[jt]sx?|sh|com|org|net|io)
     # Code: a call, an index, an attribute, a keyword or a type.

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -134,6 +135,8 @@ def kill_before_the_commit(bank):
     script = ["sh", "-c", 'export SMB_PID=$$; exec "$@"', "sh", SMB, "compile", *lesson_files(MIGRATIONS), "--yes"]
     assert subprocess.run(script, capture_output=True).returncode == -9 and MIGRATIONS in bank.read(SKILL)
     hook.unlink()
+    while (bank.root / ".git/index.lock").exists():  # Its git outlives it by a moment.
+        time.sleep(0.01)
 
 
 def test_the_python_api_recovers_too(bank):
@@ -149,6 +152,22 @@ def test_a_half_written_skill_that_was_edited_since_stays_whole(bank):
     assert "for you to commit" in smb("assess", "logs", "accepted").stderr
     assert "My own line." in bank.read(SKILL)
     assert done("why", MIGRATIONS)["rules"][0]["evidence"]
+
+
+def test_an_edit_to_another_of_its_files_stays_and_the_rest_is_undone(bank):
+    smb("sync", "--yes")
+    bank.commit()
+    kill_before_the_commit(bank)
+    bank.write("AGENTS.md", f"{bank.read('AGENTS.md')}My own line.\n")
+    smb("assess", "logs", "accepted")
+    assert "My own line." in bank.read("AGENTS.md") and bank.git("status", "--porcelain") == " M AGENTS.md"
+
+
+def test_the_lock_on_the_branch_goes_too(bank):
+    kill_before_the_commit(bank)
+    bank.write(".git/index.lock", "held by smb\n")
+    bank.write(".git/refs/heads/main.lock", "")
+    assert done("assess", "logs", "accepted")["changes"][0]["commit"]
 
 
 @pytest.mark.parametrize("content", ["", "[]", '{"head": 1, "committed": [], "files": []}', '{"head": null}'])

@@ -61,6 +61,13 @@ def test_a_hook_that_stages_harm_fails_the_command(repo):
     assert result.exit_code == 1 and "now fails the gate" in result.stderr
 
 
+def test_a_skill_that_ignores_its_own_cache(repo):
+    add(repo, "demo", files={".gitignore": "__pycache__/\n", "__pycache__/run.pyc": b"\xa7\r\r\n\0"})
+    for command in ("archive", "restore"):
+        done(command, "demo", "--yes")
+    assert teach(PNPM).exit_code == 0 and "pyc" not in repo.git("log", "--name-only")
+
+
 def test_a_skill_with_a_cache_is_archived_restored_and_merged(repo):
     repo.write(".gitignore", "__pycache__/\n")
     for name in ("demo", "other"):

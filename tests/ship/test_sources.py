@@ -6,7 +6,8 @@ import subprocess
 import threading
 import zipfile
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from functools import partial
+from http.server import BaseHTTPRequestHandler, HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 from governing import PNPM, UTC, done, refused
@@ -88,7 +89,6 @@ def test_another_zip_is_known_by_its_rules(repo, tmp_path):
     assert download(PNPM, UTC)["changes"][0]["commit"]
 
 
-@contextmanager
 def git_server(folder):
     """Git's own server program, on loopback."""
 
@@ -107,12 +107,27 @@ def git_server(folder):
         def do_POST(self):
             self.do_GET()
 
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+    return serving(Handler)
+
+
+@contextmanager
+def serving(handler):
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
+
+
+def test_a_git_url_on_a_server_of_plain_files(repo, tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    upstream = Repo.create(tmp_path / "skills")
+    upstream.write("demo/SKILL.md", skill_text())
+    upstream.commit()
+    upstream.git("update-server-info")
+    with serving(partial(SimpleHTTPRequestHandler, directory=upstream.root)) as address:
+        assert done("import", f"{address}/.git", "--yes")["changes"][0]["commit"]
 
 
 def test_a_git_url_over_http(repo, tmp_path, monkeypatch):
