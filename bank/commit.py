@@ -7,10 +7,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from skillbank.bank import libgit
 from skillbank.bank.git import git, literal
 from skillbank.bank.hooked_commit import commit_past_hooks
-from skillbank.bank.libgit import Edits
 from skillbank.bank.partial_commit import Versions, commit_in_part, versions_apart
 from skillbank.bank.repository import Repository
 from skillbank.bank.review import Written
@@ -18,7 +16,7 @@ from skillbank.bank.store import Store
 from skillbank.bank.transaction import replace_file, write_file, written
 from skillbank.core.change import Change, is_claude_link
 from skillbank.core.errors import RepositoryError
-from skillbank.core.files import SKILL_FILE, is_clutter
+from skillbank.core.files import SKILL_FILE, Edits, is_clutter
 from skillbank.core.places import find_root
 
 
@@ -97,6 +95,8 @@ def _travelling(change: Change, store: Store, holder: Repository) -> set[str]:
 def _commit_on_head(
     repository: Repository, edits: Edits, versions: Mapping[str, Versions], message: str, top: Path
 ) -> Written:
+    from skillbank.bank import libgit  # slow to import, and most commands commit nothing
+
     ignored = repository.ignored(list(edits))
     if any(map(is_clutter, ignored)):  # The `.gitignore` that says so may be among the files that move.
         ignored += filter(is_clutter, edits)
@@ -146,6 +146,8 @@ def _commit_with_git(root: Path, paths: list[str], message: str) -> str:
 
 
 def _commit_on_branch(repository: Repository, branch: str, tip: str | None, edits: Edits, message: str) -> Written:
+    from skillbank.bank import libgit
+
     if repo := libgit.open_if_able(repository, list(edits)):
         return Written(libgit.commit_branch(repo, repository, branch, tip, edits, message))
     if tip is None:

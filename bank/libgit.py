@@ -4,25 +4,16 @@ The usual `index.add(); index.write_tree()` would commit everything that is stag
 parent commit, and the same entries are put into a copy of the index, which then takes its place.
 """
 
-import os
 import shutil
-import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from collections.abc import Mapping
 
 import pygit2
 from pygit2.enums import FileMode
 
+from skillbank.bank.index_lock import index_lock
 from skillbank.bank.repository import Repository
 from skillbank.core.errors import RepositoryError
-from skillbank.core.files import File, Mode
-
-Edits = Mapping[str, File | None]
-"""New content by path; None deletes."""
-
-_LOCK_MARK = b"held by smb\n"
-_LOCK_TRIES = 10
+from skillbank.core.files import Edits, Mode
 
 
 def open_if_able(repository: Repository, paths: list[str]) -> pygit2.Repository | None:
@@ -42,7 +33,7 @@ def open_if_able(repository: Repository, paths: list[str]) -> pygit2.Repository 
 def commit_work_tree(repo: pygit2.Repository, repository: Repository, edits: Edits, message: str) -> str:
     """Commit `edits`, which are already written to the work tree, on HEAD."""
     index, next_index = repository.git_dir / "index", repository.git_dir / "index.smb"
-    with _index_lock(repository):
+    with index_lock(repository):
         blobs = {
             # From the work tree, so that line endings are converted as the repository asks.
             path: repo.create_blob(file.data) if file.mode == Mode.LINK else repo.create_blob_fromworkdir(path)
@@ -70,23 +61,6 @@ def commit_branch(
     """Commit `edits` on a branch that is not checked out."""
     blobs = {path: repo.create_blob(file.data) for path, file in edits.items() if file}
     return _commit(repo, repository, f"refs/heads/{branch}", parent, edits, blobs, message)
-
-
-def release_abandoned_lock(repository: Repository) -> None:
-    """Remove the locks of a killed run, but never git's own. The caller holds the `smb` lock."""
-    lock = repository.git_dir / "index.lock"
-    with suppress(FileNotFoundError):
-        if lock.read_bytes() == _LOCK_MARK:
-            if branch := repository.current_branch():  # which libgit2 locks while it commits
-                (repository.common_dir / f"refs/heads/{branch}.lock").unlink(missing_ok=True)
-            lock.unlink()
-    for leftover in repository.git_dir.glob("index.smb*"):
-        leftover.unlink()
-
-
-def wait_for_index(repository: Repository) -> None:
-    with _index_lock(repository):
-        pass
 
 
 def _commit(
@@ -124,23 +98,3 @@ def _signature(identity: str) -> pygit2.Signature:
     name, _, email = person.removesuffix(">").partition(" <")
     minutes = int(f"{zone[0]}1") * (int(zone[1:3]) * 60 + int(zone[3:]))
     return pygit2.Signature(name, email, int(seconds), minutes)
-
-
-@contextmanager
-def _index_lock(repository: Repository) -> Iterator[None]:
-    lock = repository.git_dir / "index.lock"
-    descriptor = _create(lock)
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(_LOCK_MARK)
-        yield
-    finally:
-        lock.unlink()
-
-
-def _create(lock: Path) -> int:
-    for _ in range(_LOCK_TRIES):
-        with suppress(FileExistsError):
-            return os.open(lock, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o666)
-        time.sleep(0.1)  # an editor's `git status` holds it for a moment
-    raise RepositoryError(f"Another git process holds {lock}. Let it finish, or delete that file if none is running.")

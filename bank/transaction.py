@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from skillbank.bank.git import ask_git, git, literal
-from skillbank.bank.libgit import Edits, release_abandoned_lock, wait_for_index
+from skillbank.bank.index_lock import release_abandoned_lock, wait_for_index
 from skillbank.bank.repository import Repository
 from skillbank.core.errors import RepositoryError
-from skillbank.core.files import SKILL_FILE, File, Mode
+from skillbank.core.files import SKILL_FILE, Edits, File, Mode
 
 _STAGING = ".smb-staging"
 

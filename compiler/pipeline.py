@@ -1,4 +1,7 @@
-"""The compiler's stages in order: trigger and draft in `analyse`, then place and render in `Planner`."""
+"""The compiler's stages in order: trigger and draft in `analyse`, then place and render in `Planner`.
+
+The local drafter is slow to import, and `smb status` drafts nothing, so each function that needs it imports it.
+"""
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,10 +13,6 @@ from skillbank.bank.claude_link import claude_link, uses_claude_code
 from skillbank.bank.store import Store
 from skillbank.compiler.analysis import AnalysedConversation, Analysis, in_context
 from skillbank.compiler.drafters.base import Drafter
-from skillbank.compiler.drafters.local.drafter import LocalDrafter
-from skillbank.compiler.drafters.local.procedures.steps import UNSURE
-from skillbank.compiler.drafters.local.reach import with_reach
-from skillbank.compiler.drafters.local.sentence_lessons import clause_to_lesson
 from skillbank.compiler.knowledge import Knowledge
 from skillbank.compiler.placement import Placement, Skipped, moved, place
 from skillbank.compiler.render import Provenance, build_change
@@ -36,6 +35,8 @@ def analyse(
     force: bool = False,
 ) -> Analysis:
     """The local drafter always decides the triggers. Any other that is given drafts whether or not one fired."""
+    from skillbank.compiler.drafters.local.drafter import LocalDrafter
+
     local = LocalDrafter(settings, load_encoder())
     conversations = [
         AnalysedConversation(dialogue, triggers, local.corrections(dialogue))
@@ -55,11 +56,16 @@ def analyse(
 
 def with_guessed_reach(analysis: Analysis) -> Analysis:
     """For lessons that no drafter has seen."""
+    from skillbank.compiler.drafters.local.reach import with_reach
+
     return replace(analysis, draft=replace(analysis.draft, lessons=tuple(map(with_reach, analysis.draft.lessons))))
 
 
 def is_plain(lesson: Lesson) -> bool:
     """Whether the local drafter has no doubt about the lesson's quotes, and the lesson adds no word to them."""
+    from skillbank.compiler.drafters.local.procedures.steps import UNSURE
+    from skillbank.compiler.drafters.local.sentence_lessons import clause_to_lesson
+
     if not lesson.is_one_line:
         return lesson.confidence > UNSURE
     quotes = (source.quote for source in lesson.sources)

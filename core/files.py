@@ -33,6 +33,8 @@ class File:
 
 Files = Mapping[str, File]
 """Files by relative path, with forward slashes."""
+Edits = Mapping[str, File | None]
+"""New content by path; None deletes."""
 
 
 def json_file(content: Mapping[str, object]) -> File:

@@ -2,10 +2,12 @@
 
 from functools import cache
 from importlib.resources import files
-
-from jinja2 import Environment, FunctionLoader, StrictUndefined
+from typing import TYPE_CHECKING
 
 from skillbank.core.document import yaml_string
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 
 def template_text(name: str) -> str:
@@ -17,7 +19,9 @@ def render(template: str, /, **values: object) -> str:
 
 
 @cache
-def _environment() -> Environment:
+def _environment() -> "Environment":
+    from jinja2 import Environment, FunctionLoader, StrictUndefined
+
     environment = Environment(
         loader=FunctionLoader(template_text),
         undefined=StrictUndefined,

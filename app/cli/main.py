@@ -3,6 +3,7 @@
 Command modules import at the top only what is light, which keeps their `--help` quick.
 """
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -67,6 +68,7 @@ def smb() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # At the default of 700, looking for garbage is a quarter of a large bank's time.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

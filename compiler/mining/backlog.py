@@ -1,9 +1,8 @@
 """The lessons of many conversations, read on any day, gathered and ranked by how often they recur."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 
 from skillbank.compiler.analysis import Analysis, Trigger
 from skillbank.compiler.commands.observed import is_routine, is_within
@@ -16,8 +15,6 @@ from skillbank.compiler.mining.findings import Findings
 from skillbank.core.evidence import digest_of
 from skillbank.core.lesson import NOT_TYPED, SEEMS_PASTED, Lesson
 from skillbank.core.rule_key import rule_key
-
-_MOST_CHORES = 200
 
 
 @dataclass(frozen=True)
@@ -77,12 +74,11 @@ class Recurrence:
         return {key for saying in self.sayings for key in saying.keys}
 
 
-def rank(findings: Sequence[Findings], repetition_turns: int, waits: Callable[[Saying], bool]) -> list[Recurrence]:
-    """Those with a saying that `waits`."""
+def rank(findings: Sequence[Findings], repetition_turns: int) -> list[Recurrence]:
     sayings = [Saying(lesson, f, lesson in f.lessons) for f in findings for lesson in (*f.lessons, *f.candidates)]
     sayings += _across(findings, [saying.lesson for saying in sayings], repetition_turns)
     groups: dict[str, list[Saying]] = {}
-    for saying in _worth_ranking(sayings, waits):
+    for saying in sorted(sayings, key=lambda saying: (not saying.sure, -saying.lesson.confidence)):
         groups.setdefault(rule_key(whole_text(saying.lesson)), []).append(saying)
     found = [Recurrence(group, repetition_turns, []) for group in groups.values()]
     clearer: Lookalikes[Recurrence] = Lookalikes()
@@ -94,17 +90,7 @@ def rank(findings: Sequence[Findings], repetition_turns: int, waits: Callable[[S
         else:
             clearer.add(text, each)
     # A chore recurs too, so among what is unlike a rule the count decides nothing.
-    waiting = (each for each in found if any(map(waits, each.sayings)))
-    return sorted(waiting, key=lambda r: (not r.sure, -r.conversations * (r.lesson.confidence >= LIKELY)))
-
-
-def _worth_ranking(sayings: Sequence[Saying], waits: Callable[[Saying], bool]) -> list[Saying]:
-    """Clearest first. Most candidates are chores, of which a person is only ever shown the best few at a time."""
-    ordered = sorted(sayings, key=lambda saying: (not saying.sure, -saying.lesson.confidence))
-    texts = {each.lesson.text for each in ordered if each.sure or each.lesson.confidence >= LIKELY or each.lesson.steps}
-    chores = (each.lesson.text for each in ordered if each.lesson.text not in texts and waits(each))
-    texts |= set(islice(chores, _MOST_CHORES))
-    return [each for each in ordered if each.lesson.text in texts]
+    return sorted(found, key=lambda r: (not r.sure, -r.conversations * (r.lesson.confidence >= LIKELY)))
 
 
 def as_analysis(ranked: Sequence[Recurrence]) -> Analysis:

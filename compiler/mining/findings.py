@@ -10,7 +10,7 @@ from skillbank.compiler.analysis import AnalysedConversation, Analysis, Trigger
 from skillbank.compiler.commands.observed import is_routine
 from skillbank.compiler.commands.rounds import Round, RoundStep
 from skillbank.compiler.commands.trust import Request
-from skillbank.compiler.drafters.base import Routing
+from skillbank.compiler.drafters.base import LIKELY, Routing
 from skillbank.compiler.mentions import Mention
 from skillbank.compiler.transcripts.conversation import Conversation
 from skillbank.compiler.transcripts.dialogue import Dialogue, Turn
@@ -105,6 +105,20 @@ def dump_findings(findings: Sequence[Findings]) -> str:
 def load_findings(text: str, is_plain: Callable[[Lesson], bool]) -> list[Findings]:
     """`is_plain` checks the local drafter's sure lessons where they were stored before lessons had doubts."""
     return [_findings(fields, is_plain) for fields in json.loads(text)]
+
+
+def load_clearest(
+    texts: Sequence[str], is_plain: Callable[[Lesson], bool], most_unlikely: int | None
+) -> list[Findings]:
+    """As `load_findings` on each text, with only so many of the candidates that are unlikely to be rules."""
+    stored = [fields for text in texts for fields in json.loads(text)]
+    candidates = sorted((each for fields in stored for each in fields["candidates"]), key=lambda c: -c["confidence"])
+    kept = {each["text"] for fields in stored for each in fields["lessons"]}
+    kept |= {each["text"] for each in candidates if each["confidence"] >= LIKELY or each["steps"]}
+    kept.update([each["text"] for each in candidates if each["text"] not in kept][:most_unlikely])
+    for fields in stored:
+        fields["candidates"] = [each for each in fields["candidates"] if each["text"] in kept]
+    return [_findings(fields, is_plain) for fields in stored]
 
 
 def _said_in(dialogue: Dialogue, lessons: Sequence[Lesson]) -> list[Lesson]:

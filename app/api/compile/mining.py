@@ -12,8 +12,8 @@ from skillbank.bank.mined import Mined, decide_findings, decided_findings, mined
 from skillbank.bank.store import Store
 from skillbank.compiler.drafters.base import Drafter
 from skillbank.compiler.drafters.model.prompt import prompt_tokens
-from skillbank.compiler.mining.backlog import Recurrence, Saying, as_analysis, rank
-from skillbank.compiler.mining.findings import Findings, dump_findings, load_findings
+from skillbank.compiler.mining.backlog import Recurrence, as_analysis, rank
+from skillbank.compiler.mining.findings import Findings, dump_findings, load_clearest, load_findings
 from skillbank.compiler.pipeline import is_plain
 from skillbank.compiler.transcripts.dialogue import Dialogue, to_dialogues
 from skillbank.compiler.transcripts.discover import LogFile
@@ -25,6 +25,8 @@ from skillbank.core.settings import load_settings
 
 # Files in memory at once. A batch shares the start of the encoder, and a model's instructions.
 _BATCH = 8
+# Most candidates are chores, and a person is shown ten at a time. The rest come up as these are decided.
+_MOST_CHORES = 200
 
 
 @dataclass(frozen=True)
@@ -135,13 +137,14 @@ class Miner:
 
 def backlog(store: Store, files: Collection[str] | None = None, force: bool = False) -> list[Recurrence]:
     """What was mined and awaits a decision, most often said first. `files` keeps it to what was said in them."""
-    findings = [each for row in mined_logs(store.repository).values() for each in load_findings(row.findings, is_plain)]
     decided = set() if force else decided_findings(store.repository)
-
-    def waits(saying: Saying) -> bool:
-        return (files is None or saying.where.file in files) and not saying.keys <= decided
-
-    return rank(findings, load_settings(store.root).triggers.repetition_turns, waits)
+    rows = [row.findings for row in mined_logs(store.repository).values()]
+    findings = load_clearest(rows, is_plain, _MOST_CHORES + len(decided) if files is None else None)
+    return [
+        each
+        for each in rank(findings, load_settings(store.root).triggers.repetition_turns)
+        if not each.keys <= decided and (files is None or any(saying.where.file in files for saying in each.sayings))
+    ]
 
 
 def open_backlog(store: Store, ranked: Sequence[Recurrence], gate: Banks | None, force: bool = False) -> CompileSession:
