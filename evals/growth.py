@@ -8,6 +8,7 @@ import json
 import os
 import random
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -79,6 +80,10 @@ def cpu(root: Path, *arguments: str) -> float:
     return used() - start
 
 
+def median_cpu(root: Path, *arguments: str) -> float:
+    return statistics.median(cpu(root, *arguments) for _ in range(9))
+
+
 def measure(folder: Path, skills: list[int], logs: int) -> None:
     os.environ.clear()
     os.environ |= {"PATH": f"{SMB.parent}{os.pathsep}{os.defpath}", "HOME": str(folder / "home")}
@@ -95,11 +100,11 @@ def measure(folder: Path, skills: list[int], logs: int) -> None:
         for number in range(logs):
             write_log(home / f"s{number}.jsonl", root, number)
         print(f"mine, {logs:,} new logs: {cpu(root, 'mine', '--dry-run'):.1f} s")
-        print(f"status, with all their lessons waiting: {cpu(root, 'status'):.2f} s")
-        print(f"mine --dry-run, which drafts those lessons again: {cpu(root, 'mine', '--dry-run'):.2f} s")
+        print(f"status, with all their lessons waiting: {median_cpu(root, 'status'):.2f} s")
+        print(f"mine --dry-run, which drafts those lessons again: {median_cpu(root, 'mine', '--dry-run'):.2f} s")
         cpu(root, "mine", "--yes")
-        for command in ("status", "mine", "status", "mine"):
-            print(f"{command}, once they are committed: {cpu(root, command):.2f} s")
+        for command in ("status", "mine"):
+            print(f"{command}, once they are committed: {median_cpu(root, command):.2f} s")
 
 
 if __name__ == "__main__":

@@ -77,6 +77,8 @@ def main() -> None:
     except Exception as error:  # Python would exit 1, which says that a check failed
         click.echo(_crash_message(error), err=True)
         sys.exit(CANNOT_DO_THE_JOB)
+    finally:
+        gc.freeze()  # Nor is there a need to look for any on the way out.
 
 
 def _crash_message(error: Exception) -> str:
