@@ -31,6 +31,12 @@ def read_bank(folder: Path, bank: BankName) -> "Store":
     return Store(Repository.containing(agents) if find_root(agents) else planned, top=agents.parent)
 
 
+def existing_banks(folder: Path) -> dict[BankName, "Store"]:
+    """Those that serve `folder`, nearest first, and only to read from."""
+    tops = bank_tops(folder).items()
+    return {bank: read_bank(folder, bank) for bank, top in tops if bank == "project" or (top / ".agents").is_dir()}
+
+
 def open_bank(
     folder: Path, bank: BankName = "project", branch: str | None = None, commit: bool = True, *, dry_run: bool = False
 ) -> "Store":

@@ -37,10 +37,10 @@ def check(change: Change, store: Store, instruction_files: Sequence[str] = ()) -
             f"A {operation} is under way, and aborting it would lose the skill. Finish it first, or use --branch."
         )
     own = [store.locate(path)[1] for path in _own_paths(change, instruction_files)]
-    if ignored := sorted(set(holder.ignored(own)) - _travelling(change, store, holder)):
-        is_there = (holder.root / ignored[0]).exists()
+    if (ignored := holder.ignored(own)) and (stuck := sorted(set(ignored) - _travelling(change, store, holder))):
+        is_there = (holder.root / stuck[0]).exists()
         remedy = "It would be lost or committed, so move it away first" if is_there else "Take it out of .gitignore"
-        raise RepositoryError(f"git ignores {ignored[0]}. {remedy}, or use --no-commit.")
+        raise RepositoryError(f"git ignores {stuck[0]}. {remedy}, or use --no-commit.")
     folders = [Path(store.locate(f"{folder}/{SKILL_FILE}")[1]).parent.as_posix() for folder in change.folders]
     if edited := holder.uncommitted(folders + own):
         raise RepositoryError(f"{edited[0]} has uncommitted edits. Commit or stash them first, or use --no-commit.")

@@ -98,18 +98,14 @@ class History:
         return {PurePosixPath(path).stem: (-age, commit) for age, commit in enumerate(commits) for path in commit.paths}
 
     @cached_property
-    def _has_commits(self) -> bool:
-        return self._repository.root.is_dir() and self._repository.resolve("HEAD") is not None
-
-    @cached_property
     def _cut_commits(self) -> set[str]:
         return self._repository.cut_commits()
 
     def _log(self, *arguments: str) -> list[Commit]:
-        said = ask_git(self._repository.root, *_LOG, _FORMAT, *arguments) if self._has_commits else ""
-        if said is None:
+        said = ask_git(self._repository.root, *_LOG, _FORMAT, *arguments)
+        if said is None and self._repository.resolve("HEAD"):
             raise RepositoryError(f"Git cannot read the bank's history. {WHEN_OBJECTS_ARE_MISSING}")
-        fields = (entry.split("\0") for entry in said.split("\x01") if entry.count("\0") > 5)
+        fields = (entry.split("\0") for entry in (said or "").split("\x01") if entry.count("\0") > 5)
         return [
             Commit(name, parent, datetime.fromisoformat(time), author, subject, list(self._bank_paths(paths)))
             for name, parent, time, author, subject, *paths in fields

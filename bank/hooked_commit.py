@@ -22,12 +22,10 @@ def commit_past_hooks(root: Path, paths: Sequence[str], attempt: Callable[[], st
     try:
         commit = attempt()
     except RepositoryError as error:
-        if not rewritten():
+        if not (edited := rewritten()):
             raise
-        if not _passes_the_gate(root, rewritten(), top):
-            raise RepositoryError(
-                f"A commit hook rewrote {rewritten()[0]}, and the gate blocks that. {error}"
-            ) from error
+        if not _passes_the_gate(root, edited, top):
+            raise RepositoryError(f"A commit hook rewrote {edited[0]}, and the gate blocks that. {error}") from error
         commit = attempt()  # A formatter fails once, so that its work is staged.
     # The hooks staged into an index of the commit's own, so the real one has not seen their edits.
     changed = git(root, "diff-tree", "-r", "-z", "--root", "--no-commit-id", "--name-only", commit).split("\0")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from filelock import Timeout
 
-from skillbank.bank.banks import bank_tops, read_bank
+from skillbank.bank.banks import existing_banks
 from skillbank.bank.git import git
 from skillbank.bank.repository import Repository
 from skillbank.bank.store import Store
@@ -40,12 +40,10 @@ def recover(folder: Path) -> list[Recovered]:
     """For each bank that serves `folder`. Whatever may write calls this before it reads, or it would plan on a
     half-made change."""
     recovered = []
-    for bank, top in bank_tops(folder).items():
-        if bank == "project" or (top / ".agents").is_dir():
-            store = read_bank(folder, bank)
-            if any(map(is_unsettled, repositories_of(store))):
-                with exclusive(store) as ended:
-                    recovered += ended
+    for store in existing_banks(folder).values():
+        if any(map(is_unsettled, repositories_of(store))):
+            with exclusive(store) as ended:
+                recovered += ended
     return recovered
 
 

@@ -101,9 +101,10 @@ def _end(repository: Repository, *, keep_edits: bool) -> Ending | None:
     root, staging, ending = repository.root, repository.root / _STAGING, None
     if journal := read_journal(repository):
         ending = _ending(repository, journal, keep_edits)
-        for number, (path, new) in enumerate(journal.files if staging.exists() else ()):
+        for number, (path, new) in enumerate(journal.files if ending == "undone" else ()):
             now, old = _digest(root / path), staging / f"{number}.old"
-            if ending == "undone" and (now == new or not keep_edits or now is _digest(old) is None):
+            # A file that never arrived may still have left its folders behind.
+            if now == new or not keep_edits or (now is None and _digest(old) is None):
                 _restore(old, root / path, root)
         if (paths := literal(journal.committed)) and git(root, "diff", "--cached", "--raw", "--", *paths):
             git(root, "reset", "--quiet", "--", *paths)

@@ -35,7 +35,8 @@ _HEDGE = re.compile(r"\b(?:not|never|no|avoid|without|instead|rather|unless|exce
 
 def eval_cases(name: str, files: Files) -> Json:
     """`files` have paths from the skill's folder. Cases marked `derived` are made afresh; all others are kept."""
-    stored, written = _stored(name, files), written_cases(name, files)
+    stored = stored_cases(name, files)
+    written = written_cases(stored)
     document = SkillDocument.among(files)
     evidence = document.evidence()
     if written and not evidence:
@@ -56,11 +57,11 @@ def eval_cases(name: str, files: Files) -> Json:
     return {**stored, "evals": [*written, *({"id": number, **case} for number, case in enumerate(derived, first))]}
 
 
-def written_cases(name: str, files: Files) -> list[Json]:
-    return [case for case in _stored(name, files)["evals"] if not case.get("derived")]
+def written_cases(stored: Json) -> list[Json]:
+    return [case for case in stored["evals"] if not case.get("derived")]
 
 
-def _stored(name: str, files: Files) -> Json:
+def stored_cases(name: str, files: Files) -> Json:
     if EVALS_FILE not in files or not files[EVALS_FILE].data.strip():
         return {"skill_name": name, "evals": []}
     try:

@@ -10,7 +10,7 @@ from skillbank.core.change import skill_folder, within
 from skillbank.core.document import SkillDocument
 from skillbank.core.errors import InputError
 from skillbank.core.files import Files, is_clutter
-from skillbank.ship.cases import written_cases
+from skillbank.ship.cases import stored_cases, written_cases
 from skillbank.ship.committed import without_links
 from skillbank.ship.manifest import skill_digest
 from skillbank.ship.runner import EVALS_FILE
@@ -29,8 +29,7 @@ def imported_from(source: Source, offered: Mapping[str, Files], store: Store) ->
     by_place = [
         (name, each)
         for name, each in records
-        if each.get("location") == source.location
-        and (source.bank or each.get("bank")) == (each.get("bank") or source.bank)
+        if each.get("location") == source.location and not _is_of_another_bank(each, source)
     ]
 
     def is_much_the_same(name: str, record: Mapping[str, Any]) -> bool:
@@ -42,6 +41,10 @@ def imported_from(source: Source, offered: Mapping[str, Files], store: Store) ->
     return [each for each in by_place if each in by_id or not source.is_zip]
 
 
+def _is_of_another_bank(record: Mapping[str, Any], source: Source) -> bool:
+    return bool(source.bank and record.get("bank")) and record["bank"] != source.bank
+
+
 def _lines(files: Files) -> set[str]:
     return {line.strip() for line in SkillDocument.among(files).body.splitlines() if not line.startswith("#")} - {""}
 
@@ -50,8 +53,9 @@ def is_copy(name: str, own: Files, theirs: Files) -> bool:
     """Whether `theirs` is `own`, or what an export makes of it."""
     if own == theirs:
         return True
-    exports = (Redactor().skill(name, without_links(own), quotes=quotes) for quotes in (False, True))
-    return any(_essence(name, export) == _essence(name, theirs) for export in exports)
+    redactor, copied = Redactor(), without_links(own)
+    exports = (redactor.skill(name, copied, quotes=quotes) for quotes in (False, True))
+    return _essence(name, theirs) in (_essence(name, export) for export in exports)
 
 
 def _essence(name: str, files: Files) -> dict[str, object]:
@@ -60,5 +64,5 @@ def _essence(name: str, files: Files) -> dict[str, object]:
         p: file.data.replace(b"\r\n", b"\n") for p, file in files.items() if not is_clutter(p)
     }
     with suppress(InputError):
-        essence[EVALS_FILE] = written_cases(name, files)
+        essence[EVALS_FILE] = written_cases(stored_cases(name, files))
     return essence

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from skillbank.api.setup import agents_in_use
-from skillbank.bank.banks import bank_tops, read_bank
+from skillbank.bank.banks import existing_banks
 from skillbank.bank.block.readers import AGENTS_FILE, TITLES, blocks_read_by, is_cut_for_codex
 from skillbank.bank.block.sync import plan_refresh
 from skillbank.bank.git import git
@@ -106,7 +106,7 @@ def _repository(folder: Path) -> str:
     store.repository.identity("AUTHOR")
     load_settings(store.root)
     check_state(store.repository)
-    stores = (read_bank(folder, bank) for bank in bank_tops(folder))
+    stores = existing_banks(folder).values()
     if killed := [each for own in stores for each in repositories_of(own) if read_journal(each) or is_unsettled(each)]:
         raise _Advice(f"A run was killed as it wrote in {killed[0].root}. The next command that writes ends its work.")
     if (lock := store.repository.git_dir / "index.lock").exists():

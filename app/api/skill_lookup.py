@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from skillbank.api.recall.library import Reader
-from skillbank.bank.banks import BankName, bank_tops, open_bank, read_bank
+from skillbank.bank.banks import BankName, bank_tops, existing_banks, open_bank
 from skillbank.bank.repository import Repository
 from skillbank.bank.store import Store
 from skillbank.bank.stored_skill import ARCHIVE_FOLDER, LOCATIONS, StoredSkill, stored_skills
@@ -27,9 +27,8 @@ class Banks:
     @cached_property
     def stores(self) -> dict[BankName, Store]:
         """Nearest first, and only to read from."""
-        tops = bank_tops(self.folder).items()
-        found = {b: read_bank(self.folder, b) for b, top in tops if b == "project" or (top / ".agents").is_dir()}
-        return found or {"project": Store(Repository.containing(self.folder))}  # which says that there is none
+        # With none, `containing` says that there is no repository.
+        return existing_banks(self.folder) or {"project": Store(Repository.containing(self.folder))}
 
     def bank_of(self, store: Store) -> BankName:
         return next(bank for bank, top in bank_tops(self.folder).items() if top == store.root)

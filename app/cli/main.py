@@ -68,7 +68,7 @@ def smb() -> None:
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # At the default of 700, looking for garbage is a quarter of a large bank's time.
+    gc.set_threshold(50_000)  # A run is short and makes many objects, so look for garbage seldom.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
