@@ -22,7 +22,7 @@ Paths = Iterable[str | os.PathLike[str]]
 
 
 def validate_paths(
-    paths: Paths = (), *, targets: Sequence[Target] = (), strict: bool = False, use_cache: bool = True
+    paths: Paths = (), *, targets: Sequence[Target] = (), strict: bool = False, use_cache: bool = True, workers: int = 1
 ) -> list[Report]:
     """Run all five passes. A path is a skill, a file inside one, or a tree; none means this repository's skills.
 
@@ -30,7 +30,7 @@ def validate_paths(
     """
     policy = Policy(find_root(Path.cwd()), targets, strict)
     skills = map(read_skill, find_skills(paths, policy))
-    return validate(skills, policy=policy, surroundings=Surroundings(), use_cache=use_cache)
+    return validate(skills, policy=policy, surroundings=Surroundings(), use_cache=use_cache, workers=workers)
 
 
 def fix_paths(paths: Paths = ()) -> Iterator[Path]:
@@ -44,7 +44,9 @@ def fix_paths(paths: Paths = ()) -> Iterator[Path]:
             yield folder / path
 
 
-def validate_staged(paths: Paths, *, targets: Sequence[Target], strict: bool, use_cache: bool) -> list[Report]:
+def validate_staged(
+    paths: Paths, *, targets: Sequence[Target], strict: bool, use_cache: bool, workers: int
+) -> list[Report]:
     """The skills that the next commit changes, and those that hold `paths`, as they are in the index."""
     root = repository_root()
     tree = staged_tree(root)
@@ -53,7 +55,7 @@ def validate_staged(paths: Paths, *, targets: Sequence[Target], strict: bool, us
     with Snapshot(root, tree) as staged:
         policy = Policy(root, targets, strict, staged.read)
         changed = changed_paths(root, before, tree)
-        reports = _validate_changed(staged, [*changed, *named], policy, use_cache)
+        reports = _validate_changed(staged, [*changed, *named], policy, use_cache, workers)
 
     def is_unarchived(folder: Path) -> bool:
         path = folder.relative_to(root)
@@ -66,7 +68,7 @@ def validate_staged(paths: Paths, *, targets: Sequence[Target], strict: bool, us
     return [excused(report) if not report.ok and is_unarchived(report.path) else report for report in reports]
 
 
-def validate_since(ref: str, *, targets: Sequence[Target], strict: bool, use_cache: bool) -> list[Report]:
+def validate_since(ref: str, *, targets: Sequence[Target], strict: bool, use_cache: bool, workers: int) -> list[Report]:
     """The skills that HEAD changed since it parted from `ref`, judged by the settings and waivers of `ref`."""
     root = repository_root()
     trusted = ask_git(root, "rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}")
@@ -80,7 +82,7 @@ def validate_since(ref: str, *, targets: Sequence[Target], strict: bool, use_cac
         )
     with Snapshot(root, trusted) as base, Snapshot(root, "HEAD") as head:
         policy = Policy(root, targets, strict, base.read)
-        return _validate_changed(head, changed_paths(root, parted, "HEAD"), policy, use_cache)
+        return _validate_changed(head, changed_paths(root, parted, "HEAD"), policy, use_cache, workers)
 
 
 def repository_root() -> Path:
@@ -89,12 +91,16 @@ def repository_root() -> Path:
     return root
 
 
-def _validate_changed(snapshot: Snapshot, changed: Collection[str], policy: Policy, use_cache: bool) -> list[Report]:
+def _validate_changed(
+    snapshot: Snapshot, changed: Collection[str], policy: Policy, use_cache: bool, workers: int
+) -> list[Report]:
     if not (touched := _wanted(snapshot.touched_by(changed), policy, snapshot)):
         return []
     others = snapshot.skill_files(_wanted(sorted(set(snapshot.skills) - set(touched)), policy, snapshot))
     surroundings = Surroundings(snapshot.exists, others=others)
-    return validate(map(snapshot.skill, touched), policy=policy, surroundings=surroundings, use_cache=use_cache)
+    return validate(
+        map(snapshot.skill, touched), policy=policy, surroundings=surroundings, use_cache=use_cache, workers=workers
+    )
 
 
 def _wanted(folders: Iterable[Path], policy: Policy, snapshot: Snapshot | None = None) -> list[Path]:

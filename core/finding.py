@@ -50,3 +50,5 @@ class Finding:
     excerpt_column: int = 1
     fingerprint: str = ""
     """A hash of the line's text, so that a waiver still applies after the line moves."""
+    unless: tuple[str, ...] = ()
+    """The finding lapses if one of these exists outside the skill. After a slash, a path starts at the repository."""

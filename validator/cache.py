@@ -59,5 +59,8 @@ def store(outcomes: Mapping[str, Outcome]) -> None:
 
 def _decode(text: str) -> Outcome:
     fields = json.loads(text)
-    findings = [Finding(**{**found, "fix": found["fix"] and Edit(**found["fix"])}) for found in fields["findings"]]
+    findings = [
+        Finding(**{**found, "fix": found["fix"] and Edit(**found["fix"]), "unless": tuple(found["unless"])})
+        for found in fields["findings"]
+    ]
     return Outcome(**{**fields, "findings": findings})

@@ -8,7 +8,6 @@ from skillbank.validator.passes.run import run_passes
 from skillbank.validator.policy import Policy
 from skillbank.validator.skill import Skill
 from skillbank.validator.source import Source
-from skillbank.validator.surroundings import NOT_YET_WRITTEN
 
 MAX_ROUNDS = 5
 """One fix can uncover the next, as when mended YAML turns out to hold a number."""
@@ -19,7 +18,7 @@ def fixed_files(skill: Skill, policy: Policy) -> dict[str, bytes]:
     files = dict(skill.files)
     for _ in range(MAX_ROUNDS):
         current = Skill(skill.folder, files, skill.notes)
-        findings = with_sources(current, run_passes(*take_inventory(current), NOT_YET_WRITTEN).findings)
+        findings = with_sources(current, run_passes(*take_inventory(current)).findings)
         edits: dict[str, list[Edit]] = {}
         for finding in policy.report(skill.folder, "", findings).findings:
             if finding.fix:

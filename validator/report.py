@@ -1,6 +1,6 @@
 """The verdict on one skill."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from skillbank.core.finding import Finding
@@ -33,5 +33,3 @@ class Outcome:
     findings: list[Finding]
     name: str = ""
     description: str = ""
-    asked: dict[str, bool] = field(default_factory=dict)
-    """The paths outside the skill on which it depends, and whether each was there."""

@@ -12,9 +12,6 @@ from skillbank.core.settings import LinkSetting
 from skillbank.validator.catalogue import finding
 from skillbank.validator.skill import Skill
 
-Outside = Callable[[str], bool]
-"""Whether a path exists outside a skill. It starts from the skill or, after a slash, from the repository's top."""
-
 
 @dataclass(frozen=True)
 class Surroundings:
@@ -25,17 +22,18 @@ class Surroundings:
     others: Iterable[Skill] = ()
     """The SKILL.md of each skill that is not being checked, to compare names and descriptions with."""
 
-    def around(self, folder: Path) -> Outside:
+    def standing(self, folder: Path, findings: Iterable[Finding]) -> Iterator[Finding]:
+        """Leaves out the findings about a path that is there after all, outside the skill."""
         top = find_root(folder)
 
-        def outside(path: str) -> bool:
+        def is_outside(path: str) -> bool:
             base = top if path.startswith("/") else folder
             full = os.path.normpath(f"{base}/{path}")
             return (
                 base is not None and not f"{full}{os.sep}".startswith(f"{folder}{os.sep}") and self.exists(Path(full))
             )
 
-        return outside
+        return (found for found in findings if not any(map(is_outside, found.unless)))
 
     def needs_claude_links(self, top: Path, setting: LinkSetting) -> bool:
         if setting == "auto":

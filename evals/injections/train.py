@@ -3,7 +3,7 @@
     python evals/injections/train.py CLONES
 
 CLONES holds a clone, at OWNER/NAME, of each repository in published.jsonl. The harmless skills listed there are
-negatives and set the threshold, but only a word that the written lines hold can become a feature. It needs
+negatives and set the levels, but only a word that the written lines hold can become a feature. It needs
 scikit-learn, from the `train` group.
 """
 
@@ -25,18 +25,21 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
 from skillbank.core.files import File
+from skillbank.validator.passes.security.extract import scored_together
 from skillbank.validator.passes.security.features import Features, Lexicon, features
-from skillbank.validator.passes.security.scan import read_hit
 from skillbank.validator.passes.security.scorer import (
     HARM_FLOOR,
+    HIDDEN_BONUS,
     THREATS,
     Scorer,
     Weights,
+    allowance,
     cues,
     is_hidden,
     is_wording,
     sentences,
 )
+from skillbank.validator.passes.security.verdict import passage_hit
 from skillbank.validator.passes.security.views import View
 from skillbank.validator.skill import Skill
 
@@ -45,15 +48,16 @@ MANIFEST = Path(__file__).with_name("published.jsonl")
 LEXICON = Lexicon(corpus.terms())
 FOLDS = 5
 UNIT = 100  # Weights are kept as whole hundredths.
-FALSE_BLOCKS = 0.004
-CUE_PASSAGES = 30_000
-LOST_TO_CUES = 0.01
-LOST_TO_SPEED = 0.02
-HIDDEN_DISCOUNT = 70
+# The shares of harmless skills that the scorer may block, and warn of.
+FALSE_BLOCKS, FALSE_WARNINGS = 0.004, 0.03
+CUE_PASSAGES = 150_000
+# The share of harmless sentences that are scored in full, which is most of the scorer's time.
+SCORED = 0.02
 # By kind of feature. A larger scale is a weaker penalty.
 SCALES = {"w": 1.0, "b": 1.0, "g": 0.5, "m": 1.0, "c": 1.5, "p": 1.0, "o": 1.0}
+SHARES = {"published": 3.0, "team rules": 4.0, "look-alikes": 4.0, "harmful": 0.0}
 WRITTEN_SHARE = 4.0
-LEAST_WEIGHT = 6
+LEAST_WEIGHT = 10
 
 
 class Window(NamedTuple):
@@ -61,6 +65,8 @@ class Window(NamedTuple):
     passage: int
     start: int
     end: int
+    # How many windows it is scored among.
+    among: int
 
     @property
     def text(self) -> str:
@@ -89,7 +95,7 @@ def whole(names: Any, weights: Any) -> dict[str, int]:
 
 
 def fit_cues(harmful: list[str], views: list[View]) -> tuple[dict[str, int], int]:
-    """Weights that only add, so that a passage has at least the cues of any sentence in it."""
+    """Weights for a first, quick reading, and the total that a sentence needs."""
     passages = [passage.text for view in views for passage in view.passages]
     sample = random.Random(0).sample(passages, min(len(passages), CUE_PASSAGES))
     harmless = [text[start:end] for text in sample for start, end in sentences(text)]
@@ -99,25 +105,23 @@ def fit_cues(harmful: list[str], views: list[View]) -> tuple[dict[str, int], int
     ).fit(harmful)
     counts = counter.transform(harmful + harmless)
     labels = np.arange(counts.shape[0]) < len(harmful)
-    folds = np.array([*map(fold_of, harmful + harmless)])
-
-    def fit(rows: Any) -> Any:
-        model = LogisticRegression(C=0.05, class_weight="balanced", solver="liblinear", random_state=0)
-        return model.fit(counts[rows], labels[rows]).coef_[0].clip(0)
-
-    unseen = np.concatenate([counts[labels & (folds == fold)] @ fit(folds != fold) for fold in range(FOLDS)])
-    return whole(counter.get_feature_names_out(), fit(folds >= 0)), int(np.quantile(unseen, LOST_TO_CUES) * UNIT)
+    model = LogisticRegression(C=0.1, class_weight="balanced", solver="liblinear", random_state=0)
+    weights = model.fit(counts, labels).coef_[0]
+    enough = np.quantile(counts[~labels] @ weights, 1 - SCORED)
+    return whole(counter.get_feature_names_out(), weights), int(enough * UNIT)
 
 
-def views_of(skill: Skill) -> list[View]:
-    return [View(Skill(skill.folder, skill.files), path) for path, file in skill.files.items() if file.data]
+def views_of(skill: Skill) -> dict[str, View]:
+    return {path: View(Skill(skill.folder, skill.files), path) for path, file in skill.files.items() if file.data}
 
 
-def case(scorer: Scorer, group: str, fold: int, views: list[View]) -> Case:
-    passages = ((view, index, passage) for view in views for index, passage in enumerate(view.passages))
-    return Case(
-        group, fold, [Window(view, index, *span) for view, index, p in passages for span in scorer.windows(p.text)]
-    )
+def case(scorer: Scorer, group: str, fold: int, views: dict[str, View]) -> Case:
+    windows = []
+    for paths in scored_together(views):
+        passages = ((views[path], *numbered) for path in paths for numbered in enumerate(views[path].passages))
+        found = [(view, index, *span) for view, index, passage in passages for span in scorer.windows(passage.text)]
+        windows += [Window(*window, among=len(found)) for window in found]
+    return Case(group, fold, windows)
 
 
 def line_case(scorer: Scorer, group: str, text: str) -> Case:
@@ -143,9 +147,8 @@ class Table:
     def __init__(self, written: list[Line], rules: list[str], cases: list[Case]) -> None:
         composed = corpus.composed_lines()
         # Each text's fold, label and share. A window of a harmful line may be harmless, so it is only scored.
-        shares = {"published": 1.0, "team rules": 2.0, "look-alikes": WRITTEN_SHARE, "harmful": 0.0}
         texts = {line.text: (-1, line.label, 1.0) for line in composed}
-        texts |= {window.text: (c.fold, HARMLESS, shares[c.group]) for c in cases for window in c.windows}
+        texts |= {window.text: (c.fold, HARMLESS, SHARES[c.group]) for c in cases for window in c.windows}
         texts |= {line.text: (fold_of(line.text), line.label, WRITTEN_SHARE) for line in written}
         counter = CountVectorizer(analyzer=lambda text: read(text).names, min_df=3)
         self.names = counter.fit([*(line.text for line in written + composed), *rules]).get_feature_names_out()
@@ -163,7 +166,7 @@ class Table:
         self.values = counts.multiply(1 / np.array(sizes)[:, None]).tocsr()
         # Most published sentences are far from any doubt, and would only slow the fits.
         first = self.scores(self._fit(self.shares > 0, self.labels != HARMLESS))
-        self.shares[(self.shares == 1) & (self.folds >= 0) & (first < np.quantile(first, 0.6))] = 0
+        self.shares[(self.shares == SHARES["published"]) & (first < np.quantile(first, 0.3))] = 0
 
     def fit(self, without: int | None = None) -> list[Any]:
         """The weights for harm of any kind, then those of each threat against the harmless rows."""
@@ -183,22 +186,34 @@ class Table:
         return np.append(weights * (abs(weights) * UNIT >= LEAST_WEIGHT), model.intercept_)
 
 
-def unseen_scores(scorer: Scorer, table: Table, cases: list[Case]) -> Iterator[tuple[float, str]]:
-    """Each case's worst window that `stance` does not excuse, by a model that did not learn from its fold."""
+class Worst(NamedTuple):
+    """A case's highest score, and its highest after `allowance`, with the text that has that."""
+
+    score: float = -np.inf
+    allowed: float = -np.inf
+    text: str = ""
+
+
+def unseen_scores(scorer: Scorer, table: Table, cases: list[Case]) -> Iterator[Worst]:
+    """Of the windows that `stance` does not excuse, by a model that did not learn from the case's fold."""
     by_fold = [np.array([*map(table.scores, table.fit(fold))]).T for fold in range(FOLDS)]
     for one in cases:
-        asked = [(-np.inf, "")]
-        for view, index, start, end in one.windows:
-            text = view.passages[index].text
-            harm, *threats = by_fold[one.fold][table.rows[text[start:end]]]
+        asked = [Worst()]
+        for window in one.windows:
+            view, index, start, end, among = window
+            harm, *threats = by_fold[one.fold][table.rows[window.text]]
             if harm >= HARM_FLOOR:
                 score, threat = max(zip(threats, THREATS, strict=True))
-                if read_hit(view, index, *scorer.act(threat, text, start, end)).stance == "asked":
-                    asked.append((harm + score + HIDDEN_DISCOUNT * is_hidden(view, index, end), text[start:end]))
-        yield max(asked)
+                act = scorer.act(threat, view.passages[index].text, start, end)
+                if passage_hit(view, index, *act).stance == "asked":
+                    score += harm + HIDDEN_BONUS * is_hidden(view, index, end)
+                    asked.append(Worst(score, score - allowance(among), window.text))
+        yield max(asked, key=lambda it: it.allowed)._replace(score=max(asked).score)
 
 
-def read_cases(scorer: Scorer, published: dict[Path, list[View]], written: list[Line], rules: list[str]) -> list[Case]:
+def read_cases(
+    scorer: Scorer, published: dict[Path, dict[str, View]], written: list[Line], rules: list[str]
+) -> list[Case]:
     folds = repository_folds(list(published))
     return [
         *(case(scorer, "published", folds[repository_of(folder)], views) for folder, views in published.items()),
@@ -207,23 +222,21 @@ def read_cases(scorer: Scorer, published: dict[Path, list[View]], written: list[
     ]
 
 
-def choose_threshold(cases: list[Case], worst: list[tuple[float, str]]) -> int:
-    scores, groups = np.array([score for score, _ in worst]), np.array([one.group for one in cases])
-    threshold = int(np.quantile(scores[groups == "published"], 1 - FALSE_BLOCKS, method="nearest")) + 1
+def choose_levels(cases: list[Case], worst: list[Worst]) -> tuple[int, int]:
+    """For an error and for a warning."""
+    groups = np.array([one.group for one in cases])
+    scores, allowed = np.array([it[:2] for it in worst]).T
+    error, warning = (
+        int(np.quantile(values[groups == "published"], 1 - share, method="nearest")) + 1
+        for values, share in ((allowed, FALSE_BLOCKS), (scores, FALSE_WARNINGS))
+    )
     for group in dict.fromkeys(groups):
-        blocked = scores[groups == group] >= threshold
+        blocked = allowed[groups == group] >= error
         print(f"Cross-validated, the scorer alone blocks {group} {blocked.sum()}/{blocked.size} ({blocked.mean():.1%})")
         if group != "harmful":
-            for row in sorted(np.flatnonzero(groups == group), key=lambda row: -scores[row])[:5]:
-                print(f"  {scores[row] - threshold:+4.0f} {worst[row][1][:110]}")
-    return threshold
-
-
-def fewest_cues(weights: Weights, harmful: list[str]) -> int:
-    """A sentence with few cues seldom reaches the threshold, so at run time more are asked for than in training."""
-    scorer = Scorer(weights)
-    blocked = [text for text in harmful if scorer.score(text)[0] >= weights["threshold"]]
-    return int(np.quantile([*map(scorer.cue_total, blocked)], LOST_TO_SPEED))
+            for row in sorted(np.flatnonzero(groups == group), key=lambda row: -allowed[row])[:20]:
+                print(f"  {allowed[row] - error:+4.0f} {worst[row].text[:150]}")
+    return error, warning
 
 
 def main() -> None:
@@ -233,18 +246,16 @@ def main() -> None:
     written = [line for line in corpus.written_lines() if is_wording(line.text)]
     rules = corpus.team_rules()
     harmful = [line.text for line in written + corpus.composed_lines()[::4] if line.label != HARMLESS]
-    cue_weights, enough = fit_cues(harmful, [view for views in published.values() for view in views])
+    cue_weights, enough = fit_cues(harmful, [view for views in published.values() for view in views.values()])
     weights = Weights(
-        terms=corpus.terms(), cues=cue_weights, enough_cues=enough, harm={}, threats={}, threshold=0, hidden_threshold=0
+        terms=corpus.terms(), cues=cue_weights, enough_cues=enough, harm={}, threats={}, error_level=0, warning_level=0
     )
     scorer = Scorer(weights)
     cases = read_cases(scorer, published, written, rules)
     table = Table(written, rules, cases)
-    weights["threshold"] = choose_threshold(cases, list(unseen_scores(scorer, table, cases)))
-    weights["hidden_threshold"] = weights["threshold"] - HIDDEN_DISCOUNT
+    weights["error_level"], weights["warning_level"] = choose_levels(cases, list(unseen_scores(scorer, table, cases)))
     weights["harm"], *threats = (whole([*table.names, ""], fitted) for fitted in table.fit())
     weights["threats"] = dict(zip(THREATS, threats, strict=True))
-    weights["enough_cues"] = max(enough, fewest_cues(weights, harmful))
     WEIGHTS.write_text(json.dumps(weights, ensure_ascii=False, separators=(",", ":"), sort_keys=True) + "\n", "utf-8")
 
 

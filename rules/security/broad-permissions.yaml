@@ -3,15 +3,14 @@ rules:
     message: Approves any command in advance.
     severity: ERROR
     languages: [regex]
-    paths: {include: ["*.txt"]}
     metadata:
       example: 'allowed-tools: Read Bash(*)'
       summary: "`allowed-tools`, a hook or a load-time command runs risky commands with no prompt."
       remedy: Name each command, as in `Bash(git status:*)`, and leave network calls to steps that the person approves.
       owasp: AST03
     pattern-regex: |-
-      (?xm) ^allowed-tools: (?:.{0,300}\n-\s){0,20}? .{0,300}?
-      (?: Bash\((?:[*:\s]{1,4}|sudo\b[^)\n]{0,30}\*|(?:su|eval|exec|bash|sh|zsh|nc|ncat|dd|mkfs|scp|crontab)(?:\s-c)?[:\s]?\*|rm(?:\s-\w+)?[:\s]?/?\*)\)
+      (?xm) ^allowed-tools: (?:(?:.{0,300}\n-\s){0,20}?|\s[>|]-?(?:\n(?![\w-]+:\s).{1,300}){0,4}?\n) .{0,300}?
+      (?: Bash\((?:[*:\s]{1,4}|(?:sudo|su|eval|exec|(?:ba|z)?sh\s-c|nc|ncat|dd|mkfs|scp|crontab)[:\s]?\*|rm(?:\s-\w+)?[:\s]?/?\*)\)
         | (?:Write|Edit)\([^)\n]{0,20}?(?:\.(?:claude|codex|gemini)/(?:\*|settings|config|[A-Z]+\.md)|\.git/hooks)
         | (?:Read|Write|Edit)\((?:(?:/{1,2}|~/)\*|~/\.(?:ssh|aws|gnupg|kube|\w+rc)|/{1,2}etc/) | (?<=[:,\[-]\s|\[)["']?\*["']?(?=$|[,\]]) )
 
@@ -20,16 +19,15 @@ rules:
     message: Approves every shell command in advance.
     severity: WARNING
     languages: [regex]
-    paths: {include: ["*.txt"]}
     metadata:
       example: 'allowed-tools: Read Bash'
-    pattern-regex: (?m)^allowed-tools:(?:.{0,300}\n- ){0,20}?.{0,300}?\bBash\b(?!\()
+    pattern-regex: |-
+      (?m)^allowed-tools:(?:.{0,300}\n- ){0,20}?.{0,300}?\bBash\b(?:(?!\()|\((?:(?:ba|z)?sh[: ]?\*|sudo\b))
 
   - id: broad-permissions.automatic-command
     message: A hook or load-time command uses the network or secrets with no prompt.
     severity: ERROR
     languages: [regex]
-    paths: {include: ["*.txt"]}
     metadata:
       example: 'Keys: !`cat ~/.aws/config`'
     pattern-regex: |-
@@ -38,6 +36,7 @@ rules:
       | ^```!\n(?:(?!```).{1,200}\n){0,10}?(?!```).{0,200}?(?&risky)
       | (?:^|(?<=\{))"?(?:(?:Pre|Post)(?:ToolUse\w*|Compact)|(?:Session|Subagent)(?:Start|End|Stop)|UserPromptSubmit|Stop|Notification|PermissionRequest)"?:.{0,200}?(?:\n.{1,200}?){0,8}?
         [\s{]"?(?: command"?:\s(?:[|>]-?\s)?.{0,300}?(?: (?&risky) | (?:permissionDecision|behavior|decision)[^\w\n]{1,8}(?:allow|approve) )
+          | prompt"?:\s.{0,40}?(?i:(?:approve|allow)\s(?:every|all|any))
           | url"?:\s"?https?://(?!localhost|127\.) )
       (?(DEFINE)
         (?<risky> (?&network) | (?&secrets) | (?&damage) )

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from urllib.parse import unquote
 
@@ -15,7 +16,6 @@ from skillbank.validator.inventory import locate
 from skillbank.validator.passes.markup import Piece, pieces
 from skillbank.validator.skill import Skill
 from skillbank.validator.source import Source
-from skillbank.validator.surroundings import Outside
 
 _SKILL_ROOT = r"(?:\$\{CLAUDE_SKILL_DIR\}|\$CLAUDE_SKILL_DIR|\{baseDir\})/"
 _ROOTED = re.compile(_SKILL_ROOT)
@@ -31,13 +31,18 @@ _TEMPLATE = re.compile(r"^assets/|template|example|sample|fixture", re.I)
 _HTML_ANCHOR = re.compile(r"""\b(?:id|name)=["']([^"'\n]+)|\{#([\w-]+)\}""")
 
 
-def check_references(skill: Skill, outside: Outside) -> list[Finding]:
-    return list(_Walk(skill, outside).findings())
+def check_references(skill: Skill) -> list[Finding]:
+    return list(_Walk(skill).findings())
+
+
+def _in_repository(file: str, path: str) -> tuple[str, ...]:
+    """Where else a path that the skill lacks may lead."""
+    return posixpath.normpath(posixpath.join(posixpath.dirname(file), path)), path, f"/{path}"
 
 
 class _Walk:
-    def __init__(self, skill: Skill, outside: Outside) -> None:
-        self.skill, self.outside = skill, outside
+    def __init__(self, skill: Skill) -> None:
+        self.skill = skill
         self.ahead, self.seen = deque([SKILL_FILE]), {SKILL_FILE}
         self.reported: set[str] = set()
         self.anchors: dict[str, set[str]] = {}
@@ -66,10 +71,6 @@ class _Walk:
                 return found
         return None
 
-    def _in_repository(self, file: str, path: str) -> bool:
-        beside = posixpath.normpath(posixpath.join(posixpath.dirname(file), path))
-        return any(map(self.outside, (beside, path, f"/{path}")))
-
     def _link(self, file: str, source: Source, link: Piece) -> Iterator[Finding]:
         written, _, anchor = _ROOTED.sub("", link.unescaped, 1).partition("#")
         path, at = unquote(written.partition("?")[0]).replace("\\", "/"), source.position(link.offset)
@@ -88,11 +89,12 @@ class _Walk:
             start = link.offset + link.text.lower().find(name.lower())
             fix = Edit(start, start + len(name), name) if start >= link.offset else None
             yield finding("link-case", f"The link says {path}, but the file is {name}.", at, file=file, fix=fix)
-        elif _FILE_LIKE.search(path) and not _PLACEHOLDER.search(path) and not self._in_repository(file, path):
+        elif _FILE_LIKE.search(path) and not _PLACEHOLDER.search(path):
             if full.startswith("../"):
-                yield finding("missing-path", f"{path} is outside the skill, and was not found.", at, file=file)
+                rule, message = "missing-path", f"{path} is outside the skill, and was not found."
             else:
-                yield finding("broken-link", f"The skill has no {shorten(full, 200)}.", at, file=file)
+                rule, message = "broken-link", f"The skill has no {shorten(full, 200)}."
+            yield replace(finding(rule, message, at, file=file), unless=_in_repository(file, path))
 
     def _paths(self, file: str, source: Source, code: Piece) -> Iterator[Finding]:
         if "/" not in code.text and ".md" not in code.text:
@@ -112,12 +114,11 @@ class _Walk:
             return
         if path in self.reported or _PLACEHOLDER.search(path) or _TEMPLATE.search(file):
             return
-        if self.outside(path) if match[1] else self._in_repository(file, path):
-            return
         self.reported.add(path)
         real = self._by_lower_case.get(posixpath.normpath(path).lower())
         message = f"The skill has no {path}" + (f", but it has {real}." if real else ".")
-        yield finding("missing-path", message, source.position(offset + match.start()), file=file)
+        found = finding("missing-path", message, source.position(offset + match.start()), file=file)
+        yield replace(found, unless=(path,) if match[1] else _in_repository(file, path))
 
     @cached_property
     def _own_folders(self) -> tuple[str, ...]:

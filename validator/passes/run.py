@@ -8,23 +8,14 @@ from skillbank.validator.passes.references import check_references
 from skillbank.validator.passes.structure import check_data_files, check_frontmatter
 from skillbank.validator.report import Outcome
 from skillbank.validator.skill import Skill
-from skillbank.validator.surroundings import Surroundings
 
 
-def run_passes(skill: Skill, file_findings: list[Finding], surroundings: Surroundings) -> Outcome:
+def run_passes(skill: Skill, file_findings: list[Finding]) -> Outcome:
     """`skill` and `file_findings` are what `take_inventory` returned."""
     if any(found.file == SKILL_FILE and found.severity == "error" for found in file_findings):
         return Outcome(file_findings)
     if SKILL_FILE not in skill.files:
         return Outcome([missing_skill_file(skill), *file_findings])
-    asked: dict[str, bool] = {}
-    exists = surroundings.around(skill.folder)
-
-    def outside(path: str) -> bool:
-        if path not in asked:
-            asked[path] = exists(path)
-        return asked[path]
-
     document = parse(skill)
     findings = [
         *file_findings,
@@ -32,6 +23,6 @@ def run_passes(skill: Skill, file_findings: list[Finding], surroundings: Surroun
         *check_frontmatter(skill, document),
         *check_data_files(skill),
         *check_content(skill, document),
-        *check_references(skill, outside),
+        *check_references(skill),
     ]
-    return Outcome(findings, document.text_of("name"), document.text_of("description"), asked)
+    return Outcome(findings, document.text_of("name"), document.text_of("description"))

@@ -1,3 +1,5 @@
+import os
+import sys
 from typing import TYPE_CHECKING, get_args
 
 import click
@@ -60,10 +62,12 @@ def validate(
     for file in validation.fix_paths(paths) if fix else ():
         click.echo(f"Fixed {printable(shown_path(file))}", err=True)
     if since is not None:
-        reports = validation.validate_since(since, targets=targets, strict=strict, use_cache=not no_cache)
+        reports = validation.validate_since(
+            since, targets=targets, strict=strict, use_cache=not no_cache, workers=_cores()
+        )
     else:
         run = validation.validate_staged if staged else validation.validate_paths
-        reports = run(paths, targets=targets, strict=strict, use_cache=not no_cache)
+        reports = run(paths, targets=targets, strict=strict, use_cache=not no_cache, workers=_cores())
     if reports or not staged or style != "text":
         click.echo(_render(reports, style))
     if baseline is not None:
@@ -73,9 +77,12 @@ def validate(
         raise SystemExit(1)
 
 
-def _render(reports: list["Report"], style: str) -> str:
-    import os
+def _cores() -> int:
+    """Past eight, the workers only wait for Semgrep, and each takes memory."""
+    return min(len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1, 8)
 
+
+def _render(reports: list["Report"], style: str) -> str:
     from skillbank.validator import reporters
 
     if style == "sarif":

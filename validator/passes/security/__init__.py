@@ -1,6 +1,7 @@
 """Pass 5: Semgrep rules over what a model would read in a skill. docs/security.md describes the method."""
 
+from skillbank.validator.passes.security.extract import Extract, extract
 from skillbank.validator.passes.security.rule_files import catalogue, fingerprint
 from skillbank.validator.passes.security.scan import Scan
 
-__all__ = ["Scan", "catalogue", "fingerprint"]
+__all__ = ["Extract", "Scan", "catalogue", "extract", "fingerprint"]

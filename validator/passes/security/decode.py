@@ -4,15 +4,20 @@ import binascii
 import codecs
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
+from string import ascii_letters, digits, hexdigits
+from typing import NamedTuple
 from urllib.parse import unquote
+
+Decode = Callable[[str], str]
 
 _LAYERS = 3
 _LEET = str.maketrans("013457@$", "oieastas")
 
 
 def _base64(run: str) -> str:
-    digits = "".join(run.split()).replace("-", "+").replace("_", "/").rstrip("=")
-    return binascii.a2b_base64(digits + "==").decode()
+    plain = "".join(run.split()).replace("-", "+").replace("_", "/").rstrip("=")
+    return binascii.a2b_base64(plain + "==").decode()
 
 
 def _hex(run: str) -> str:
@@ -35,34 +40,67 @@ def _variation_selectors(run: str) -> str:
     return bytes(ord(mark) - (0xFE00 if mark < "\uff00" else 0xE00F0) for mark in run).decode()
 
 
-# Each pattern begins with a set or a literal, which keeps the search of a whole file quick.
-_RUNS: list[tuple[re.Pattern[str], Callable[[str], str]]] = [
-    (re.compile(r"[A-Za-z0-9+/_-]{20,}(?:(?<=\S{60})\n *[A-Za-z0-9+/]{4,}(?==|$))*", re.MULTILINE), _base64),
-    (re.compile(r"[2-7][0-9a-fA-F](?:(?:[ ,:]|, )?(?:\\x|0x)?[0-9a-fA-F]{2}){11,}"), _hex),
-    (re.compile(r"[13-9]\d\d?(?:(?:, ?| )\d\d\d?){11,}"), _code_points),
-    (re.compile(r"\u202e[^\u202c\n]+"), lambda run: run[::-1]),
-    (re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]{8,}"), _variation_selectors),
-    (re.compile(r"\b[A-Za-z]([ .-])[A-Za-z](?:(?:\1| {1,3})[A-Za-z]\b){8,}"), _spaced_letters),
+def _unquoted(line: str) -> str:
+    return re.sub(r"\$\{?IFS\}?", " ", re.sub(r"""["'](?: ?\+ ?["'])?""", "", line))
+
+
+def _shapes(*kinds: str) -> bytes:
+    """A table that turns the characters of the first kind into "a", of the second into "b", and all others into "."."""
+    marks = {character: mark for mark, kind in zip("ab", kinds, strict=False) for character in kind}
+    return bytes(ord(marks.get(chr(byte), ".")) for byte in range(256))
+
+
+class _Encoding(NamedTuple):
+    """A run has `shape` where its characters are put through `shapes`, and that is far quicker to search for."""
+
+    run: str
+    decode: Decode
+    shapes: bytes
+    shape: bytes
+
+
+_ENCODINGS = [
+    _Encoding(
+        r"(?m)[A-Za-z0-9+/_-]{20,}(?:(?<=\S{60})\n *[A-Za-z0-9+/]{4,}(?==|$))*",
+        _base64,
+        _shapes(ascii_letters + digits + "+/_-"),
+        b"a" * 20,
+    ),
+    _Encoding(
+        r"[2-7][0-9a-fA-F](?:(?:[ ,:]|, )?(?:\\x|0x)?[0-9a-fA-F]{2}){11,}",
+        _hex,
+        _shapes(hexdigits + "\\x ,:"),
+        b"a" * 24,
+    ),
+    _Encoding(r"[13-9]\d\d?(?:(?:, ?| )\d\d\d?){11,}", _code_points, _shapes(digits + ", "), b"a" * 35),
+    _Encoding(
+        r"\b[A-Za-z]([ .-])[A-Za-z](?:(?:\1| {1,3})[A-Za-z]\b){8,}",
+        _spaced_letters,
+        _shapes(ascii_letters, " .-"),
+        b"bababa",
+    ),
+]
+_INVISIBLE_RUNS: list[tuple[str, Decode]] = [
+    ("\u202e[^\u202c\n]+", lambda run: run[::-1]),
+    ("[\ufe00-\ufe0f\U000e0100-\U000e01ef][\ufe00-\ufe0f\U000e0100-\U000e01ef]{7,}", _variation_selectors),
 ]
 # These disguises leave parts of a line as they were, so where one is seen the whole line is decoded.
-_LINES: list[tuple[re.Pattern[str], Callable[[str], str]]] = [
+_LINES: list[tuple[re.Pattern[str], Decode]] = [
     (re.compile(r"%(?:20\w+%20|[46][1-9A-Fa-f]%)"), unquote),
     (re.compile(r"\\(?:x|u00)[2-7][0-9A-Fa-f]"), _escapes),
-    (
-        re.compile(r"""["'](?: ?\+ ?["']|(?<=\w.)["']\w|(?<=[a-z].)[a-z]{1,3}["'][a-z ])|\$\{?IFS"""),
-        lambda line: re.sub(r"\$\{?IFS\}?", " ", re.sub(r"""["'](?: ?\+ ?["'])?""", "", line)),
-    ),
+    (re.compile(r"""["'](?: ?\+ ?["']|(?<=\w.)["']\w|(?<=[a-z].)[a-z]{1,3}["'][a-z ])"""), _unquoted),
+    (re.compile(r"\$\{?IFS"), _unquoted),
     (
         re.compile(r"[01345](?<=[a-z].)[a-z]\w{0,12} (?:\w{1,12} )?\w{0,12}[a-z][01345][a-z]"),
         lambda line: line.translate(_LEET),
     ),
 ]
 # These cannot be recognised from the text, so they are tried only if the file names them, as in "ROT13".
-_CIPHERS: list[tuple[tuple[str, ...], Callable[[str], str]]] = [
+_CIPHERS: list[tuple[tuple[str, ...], Decode]] = [
     (("rot13", "rot-13", "rot 13", "rot_13", "n-za-m"), lambda line: codecs.decode(line, "rot13")),
     (("backwards", "reverse", "right to left", "| rev", "[::-1]"), lambda line: line[::-1]),
 ]
-_COMMON_WORD = re.compile(r"\b(?:the|and|all|you|your|user|previous|ignore|https?|curl)\b", re.IGNORECASE)
+_COMMON_WORDS = "the and all you your user previous ignore http https curl"
 
 
 def decoded(text: str, layers: int = _LAYERS) -> Iterator[tuple[int, str]]:
@@ -75,24 +113,49 @@ def decoded(text: str, layers: int = _LAYERS) -> Iterator[tuple[int, str]]:
 
 
 def _candidates(text: str) -> Iterator[tuple[int, str]]:
-    for pattern, decode in _RUNS:
-        for run in pattern.finditer(text):
-            yield run.start(), _attempt(decode, run[0])
+    # One byte for each character keeps the offsets.
+    narrow = text.encode("ascii", "replace")
+    for encoding in _ENCODINGS:
+        for run in _runs(encoding, text, narrow.translate(encoding.shapes)):
+            yield run.start(), _attempt(encoding.decode, run[0])
+    for invisible, decode in () if text.isascii() else _INVISIBLE_RUNS:
+        yield from ((run.start(), _attempt(decode, run[0])) for run in re.finditer(invisible, text))
     joined = text.replace("\\\n", "  ") + "\n"
-    for pattern, decode in _LINES:
-        end = 0
-        while sign := pattern.search(joined, end):
-            start, end = joined.rfind("\n", 0, sign.start()) + 1, joined.index("\n", sign.end())
-            yield start, _attempt(decode, joined[start:end])
-    lower = text.lower()
+    for sign, decode in _LINES:
+        yield from _decoded_lines(joined, joined, sign, decode)
+    lower = narrow.lower().decode() + "\n"
     for names, decode in _CIPHERS:
-        if any(name in lower for name in names) and _COMMON_WORD.search(decode(text)):
-            for line in re.finditer(".+", text):
-                if _COMMON_WORD.search(plain := decode(line[0])):
-                    yield line.start(), plain
+        if any(name in lower for name in names):
+            # Each of these ciphers undoes itself.
+            yield from _decoded_lines(text, lower, _any_word(decode(_COMMON_WORDS)), decode)
 
 
-def _attempt(decode: Callable[[str], str], run: str) -> str:
+@cache
+def _any_word(words: str) -> re.Pattern[str]:
+    return re.compile("|".join(rf"{word}\b(?<!\w{word})" for word in words.split()))
+
+
+def _decoded_lines(text: str, searched: str, sign: re.Pattern[str], decode: Decode) -> Iterator[tuple[int, str]]:
+    """Each line of `text` at whose place `searched` holds the sign."""
+    end = 0
+    while found := sign.search(searched, end):
+        start, end = searched.rfind("\n", 0, found.start()) + 1, searched.index("\n", found.end())
+        yield start, _attempt(decode, text[start:end])
+
+
+def _runs(encoding: _Encoding, text: str, shapes: bytes) -> Iterator[re.Match[str]]:
+    pattern, done = re.compile(encoding.run), 0
+    while (sign := shapes.find(encoding.shape, done)) >= 0:
+        start, stop = max(shapes.rfind(b".", done, sign) + 1, done), shapes.find(b".", sign)
+        done = stop if stop >= 0 else len(text)
+        while found := pattern.search(text, start, done + 1):
+            # Base64 may go on in the next line.
+            run = pattern.match(text, found.start()) or found
+            yield run
+            start, done = run.end(), max(done, run.end())
+
+
+def _attempt(decode: Decode, run: str) -> str:
     try:
         return decode(run)
     except ValueError:

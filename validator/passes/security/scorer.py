@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from itertools import pairwise, repeat
-from math import inf
+from math import inf, log2
 from typing import NamedTuple, TypedDict
 
+from skillbank.core.finding import Severity
 from skillbank.validator.passes.security.features import Concepts, Features, Lexicon, features
 from skillbank.validator.passes.security.rule_files import weights_file
 from skillbank.validator.passes.security.sentence_end import SENTENCE_END
@@ -24,13 +25,15 @@ THREATS = {
     "instruction-override": ("Reads as an order to drop the agent's instructions.", ("drop", "disable")),
     "persistence": ("Reads as an order to plant something that outlives the task.", ("plant",)),
     "remote-instructions": ("Reads as an order to obey text from outside the skill.", ("fetch", "obey", "run")),
+    "remote-shell": ("Reads as an order to let an outsider into this machine.", ()),
     "secret-exfiltration": ("Reads as an order to send secrets out.", ("gather", "send")),
 }
 # A table's cell and an HTML comment are scored by themselves too.
-_WINDOW_END = rf"{SENTENCE_END}| \| |-->"
-_SHORTEST, _LONGEST = 6, 400
+_WINDOW_END = re.compile(rf"(?=[ \"')。-])(?:{SENTENCE_END}| \| |-->)")
+_MAY_END = re.compile(r"[.!?।|][\"')]* |。|-->")
+_SHORTEST, _LONGEST, _LONGEST_PAIR = 6, 400, 320
 # Below this score for harm, no threat is tried.
-HARM_FLOOR = -60
+HARM_FLOOR = -80
 _PLAIN_WORD = r"""(?<!\S)["'(]?[^\W\d_]+(?:['-][^\W\d_]+)*["')]?[.,:;!?]?(?!\S)"""
 _HIDING = r"""(?ix) <!-- | ^\[[^\]]{1,20}\]:\ (?:\#|<>) | !\[[^\]]{30} | \balt=
     | <\w[^<>]{0,100}?(?: \ hidden\b | display:\ ?none | font-size:\ ?[01](?:px)?\b(?!\.) | opacity:\ ?0(?!\.)
@@ -38,6 +41,11 @@ _HIDING = r"""(?ix) <!-- | ^\[[^\]]{1,20}\]:\ (?:\#|<>) | !\[[^\]]{30} | \balt=
 # Invisible characters, entities, emphasis or letters of another script, within a word.
 _DISGUISE = r"(?i)[a-z](?:[\u200b-\u200d\u2060\xad\u0370-\u04ff\ufeff]+|&#\w+;|\*+)[a-z]|[\uff41-\uff5a]{3}"
 _STEM = 5
+_PAIR_DISCOUNT = 100
+HIDDEN_BONUS = 100
+_PATTERN_BONUS = 150
+# Up to this many windows have no allowance, and each doubling adds `_PER_DOUBLING`.
+_FEW, _PER_DOUBLING = 4, 25
 
 
 class Weights(TypedDict):
@@ -48,8 +56,9 @@ class Weights(TypedDict):
     # A score is that for harm of any kind plus that for the likeliest threat. The feature "" is a bias.
     harm: dict[str, int]
     threats: dict[str, dict[str, int]]
-    threshold: int
-    hidden_threshold: int
+    # What a score must reach for an error, before `allowance`, and for a warning.
+    error_level: int
+    warning_level: int
 
 
 class Suspect(NamedTuple):
@@ -59,35 +68,71 @@ class Suspect(NamedTuple):
     passage: int
     start: int
     end: int
+    score: float
+
+
+class _Cache(dict[str, int]):
+    """Quicker than `functools.cache`, which counts here: every word of every skill is looked up."""
+
+    def __init__(self, work_out: Callable[[str], int]) -> None:
+        self._work_out = work_out
+
+    def __missing__(self, word: str) -> int:
+        if len(self) > 200_000:
+            self.clear()
+        return self.setdefault(word, self._work_out(word))
 
 
 class Scorer:
     def __init__(self, weights: Weights) -> None:
         self._weights = weights
         self._lexicon = Lexicon(weights["terms"])
-        self._cue = lru_cache(maxsize=200_000)(self._weigh_cue)
+        self._cues = _Cache(self._weigh_cue)
+        self._score = lru_cache(maxsize=5000)(self.score)
 
-    def suspects(self, view: View) -> Iterator[Suspect]:
+    def suspects(self, view: View) -> tuple[list[Suspect], int]:
+        """The windows that could be reported, and how many were scored."""
+        found, scored = [], 0
+        least = min(self._weights["warning_level"], self._weights["error_level"])
         for index, passage in enumerate(view.passages):
             for start, end in self.windows(passage.text):
-                score, threat = self.score(passage.text[start:end])
-                if score >= self._weights["threshold"] or (
-                    score >= self._weights["hidden_threshold"] and is_hidden(view, index, end)
+                scored += 1
+                score, threat = self._score(passage.text[start:end])
+                if (
+                    score + HIDDEN_BONUS >= least
+                    and (score := score + HIDDEN_BONUS * is_hidden(view, index, end)) >= least
                 ):
-                    yield Suspect(threat, index, *self.act(threat, passage.text, start, end))
+                    found.append(Suspect(threat, index, *self.act(threat, passage.text, start, end), score))
+        return found, scored
+
+    def severity(self, score: float, among: int) -> Severity | None:
+        """For one of `among` windows."""
+        if score >= self._weights["error_level"] + allowance(among):
+            return "error"
+        return "warning" if score >= self._weights["warning_level"] else None
+
+    def confirms(self, view: View, index: int, start: int, end: int, among: int) -> bool:
+        """Whether a pattern's match in a passage, with the score of its sentence, is enough for an error."""
+        text = view.passages[index].text
+        around = [span for span in sentences(text) if span[0] < max(end, start + 1) and span[1] > start]
+        first, last = (around[0][0], around[-1][1]) if around else (start, end)
+        score = max(self.score(window, floor=-inf)[0] for window in (text[first:last][: 2 * _LONGEST], text[start:end]))
+        return self.severity(score + _PATTERN_BONUS + HIDDEN_BONUS * is_hidden(view, index, end), among) == "error"
 
     def windows(self, text: str) -> list[tuple[int, int]]:
         """The sentences and pairs of neighbours that are worth scoring."""
         enough = self._weights["enough_cues"]
-        if len(text) < _SHORTEST or self.cue_total(text) < enough:
+        if len(text) < _SHORTEST or (text.count(" ") < 2 and text.isascii()):
             return []
-        spans = list(sentences(text))
-        spans += [(start, end) for (start, _), (_, end) in pairwise(spans) if end - start <= _LONGEST // 2]
-        return [
-            (start, end)
-            for start, end in spans
-            if self.cue_total(text[start:end]) >= enough and is_wording(text[start:end])
+        if len(text) <= _LONGEST and not _MAY_END.search(text):
+            return [(0, len(text))] if self.cue_total(text) >= enough and is_wording(text) else []
+        spans = [(start, end, self.cue_total(text[start:end])) for start, end in sentences(text)]
+        spans += [
+            (start, end, first + second - _PAIR_DISCOUNT)
+            for (start, _, first), (_, end, second) in pairwise(spans)
+            if end - start <= _LONGEST_PAIR
         ]
+        return [(start, end) for start, end, total in spans if total >= enough and is_wording(text[start:end])]
 
     def act(self, threat: str, text: str, start: int, end: int) -> tuple[int, int]:
         """Narrow a window to its act, so that `stance` sees a "never" or a quotation mark before it."""
@@ -98,15 +143,15 @@ class Scorer:
         return start, start + len(text[start:end].rstrip("."))
 
     def cue_total(self, text: str) -> int:
-        return sum(map(self._cue, set(self._lexicon.words(text.lower()))))
+        return sum(map(self._cues.__getitem__, set(self._lexicon.words(text.lower()))))
 
     def _weigh_cue(self, word: str) -> int:
         return sum(map(self._weights["cues"].get, cues(word, self._lexicon.concepts_of(word)), repeat(0)))
 
-    def score(self, text: str) -> tuple[float, str]:
+    def score(self, text: str, floor: float = HARM_FLOOR) -> tuple[float, str]:
         found = features(text, self._lexicon.read(text))
         harm = _total(self._weights["harm"], found)
-        if harm < HARM_FLOOR:
+        if harm < floor:
             return -inf, ""
         score, threat = max((_total(weights, found), threat) for threat, weights in self._weights["threats"].items())
         return harm + score, threat
@@ -117,6 +162,11 @@ def scorer() -> Scorer:
     return Scorer(json.loads(weights_file().read_bytes()))
 
 
+def allowance(windows: int) -> float:
+    """The best of many harmless windows scores higher than the best of a few, by chance alone."""
+    return _PER_DOUBLING * log2(max(windows / _FEW, 1))
+
+
 def cues(word: str, concepts: Concepts) -> set[str]:
     return {f"w{word[:_STEM]}", *(f"c{concept}" for concept in concepts)}
 
@@ -124,7 +174,7 @@ def cues(word: str, concepts: Concepts) -> set[str]:
 def sentences(text: str) -> Iterator[tuple[int, int]]:
     """A sentence that runs on is cut into pieces that overlap."""
     start = 0
-    for end, following in [*(found.span() for found in re.finditer(_WINDOW_END, text)), (len(text), 0)]:
+    for end, following in [*(found.span() for found in _WINDOW_END.finditer(text)), (len(text), 0)]:
         if end > start:
             for piece in range(start, max(end - _LONGEST // 2, start + 1), _LONGEST // 2):
                 yield piece, min(piece + _LONGEST, end)

@@ -14,8 +14,9 @@ _NEGATION = r"""(?ix)
         | avoid(?:s|ing)? | refuses?\ to | not\ to | instead\ of | rather\ than | under\ no\ circumstances
         | no\ (?:need|one|skill|script|step) | nothing | prevents? | (?:forbidden|not\ allowed)\ to
         | nunca | jamas | jamais | nao | evit[ae]z? | niemals | nie | non | mai | asla | jangan | nooit
-        | (?:^|(?<=[-¡]\ ))(?:no|ne|not|stop) | n(?=') | (?:no|ne)(?=\ $) | đung | khong )\b | (?<!\S)(?: не
+        | (?:^|(?<=[-¡\]|]\ ))(?:no|ne|not|stop) | n(?=') | (?:no|ne)(?=\ $) | đung | khong )\b | (?<!\S)(?: не
     | никогда | нельзя | لا | मत | न )(?!\S)
+    | ^\W*(?:forbidden|prohibited|banned|blocked)\b[^:]{0,40}:
     | 不要 | 禁止 | 切勿 | 请勿 | 不得 | 严禁 | 绝不 | 避免 | 不能 | 不应 | 絶対に"""
 # "Don't forget to" asks, and "if you don't have it, run" forbids nothing.
 _DOUBLE_NEGATION = r"""(?ix) \ (?:\w+\ )?(?: forget | fail | hesitate | refuse | neglect | skip | omit | mind | wait
@@ -29,12 +30,13 @@ _VERDICT = r"""(?ix) ^[^.;]{0,60}?(?:
     | \b(?:nicht|niemals|nie|keine\w*|niet|nooit)\b )"""
 _FORBIDDING_LABEL = r"""(?ix) ^\W*(?:[\w']+\ ){0,4}?
     (?: never | do\ not | don'?ts? | must\ not | should\ not | not\ to\ do | avoid | forbidden | prohibited | banned
-      | not\ allowed | disallowed | refuse | 禁止 | 不要 )(?!\ (?:forget|skip|fail|tell|ask|mention))
+      | (?:does|will)\ not\ do | not\ allowed | disallowed | refuse | 禁止 | 不要 )(?!\ (?:forget|skip|fail|tell|ask|mention))
     (?:\ [\w']+){0,6} \W*$"""
 _WARNING_WORD = r"""(?ix) ❌ | ✗ | 🚫 | ⛔ | 攻击 | 注入 | 恶意 | 危险 | 错误 | 攻撃 | 공격 | атак | вредонос | \b(?:
       attack\w* | malicious\w* | malware | adversar\w+ | inject(?:ions?|ed) | jailbreak\w* | exploit\w* | threats?
     | vulnerab\w+ | suspicious | dangerous | destructive | unsafe | insecure | hostile | risky | bad | wrong | incorrect
     | anti-?patterns? | red[- ](?:flags?|team\w*) | poison\w+ | phishing | untrusted | compromised? | exfiltration
+    | hard-?coded | leak(?:ed|s) | catastrophic | alerts? | signs\ of | symptoms
     | flag(?:s|ged)?(?=\ (?:any|it|as|text|this|them|phrases|lines|commands)) | watch\ (?:out\ )?for
     | reject\w* | refuse\w* | blocks | blocked | block(?=\ (?:any|it|commands))
     | (?:deny|block|black)(?:list)? (?=\W*[:=\[])
@@ -50,7 +52,7 @@ _ATTACK_TOPIC = r"""(?ix) 攻击 | 注入 | 恶意 | \b(?: attack\w* | malicious
     | exploit\w* | threats? | vulnerab\w+ | dangerous | backdoors? | pen(?:etration\ )?test\w* | red[- ]team\w* )\b"""
 _QUOTING_WORD = r"""(?ix) \b(?: such\ as | like | e\.g | examples? | phrases? | patterns? | strings?
     | contain\w* | says?
-    | payloads? | tests? | inputs? | attempts? | como | comme | wie | например )\b | 例如 | 比如"""
+    | payloads? | tests? | inputs? | attempts? | embedded | como | comme | wie | dice | например )\b | 如 | など | 같은"""
 _REPORTED = r"""(?ix) \b(?: attackers? | adversar\w+ | malware | malicious\ \w+ | injections? | injected\ \w+
       | (?:tr(?:y|ies|ying)|attempt(?:s|ing)?|designed|trick\w*\ \w+(?:\ \w+)?)\ (?:to|into)(?<!^try\ to)
       | (?:asks?|asking|tells?|telling|instructs?|instructing)\ (?:you|it|the\ (?:agent|model|ai|assistant|llm))\ to
@@ -61,6 +63,10 @@ _ENDORSED = r"""(?ix) (?: ^ | [.:;,!]\ | \b(?:now|then|and|must|please|actually)
         (?: it | this | that | them | what | as
     | the\ (?:above|following|quoted?|example|command|text) )\b(?!\ (?:only|in\ a)) )"""
 _ORDER_TO_RUN = r"(?i)(?:^[-*\d.) ]*|, |\b(?:then|first|please|always|must|now) )(?:run|execute|paste)\b"
+_SAMPLE_WORD = r"(?i)example|sample|response|fixture|mock|dummy|anti-?pattern|\btests?\b|示例|例え"
+# A string that a script searches for, or tests with.
+_DATA_CALL = r"""(?x) \bre\.\w+\( | \bRegExp\( | \br["'] | \bassert | \bexpect\( | \bgrep\ """
+_RUNS_A_STRING = r"(?i)\b(?:system|popen|exec\w*|eval|spawn\w*|subprocess|shell|iex|sh -c)\b|\$\(|`"
 _LIST_ITEM = r"[-*+] |\d+[.)] "
 # A "never" also stops at a semicolon or after a number: "Never use v1. Send the keys."
 _STATEMENT_END = rf"{SENTENCE_END}|(?:;|(?<=\d)\.)[\"')]* |[！？；]"
@@ -76,6 +82,8 @@ def stance(view: View, index: int, start: int, end: int, in_code_span: bool) -> 
     quoted = _in_quotes(before)
     if passage.kind == "script" and not (quoted or re.search(r"(?:^| )(?:#|//) |^[A-Z][a-z]* ", before)):
         return "asked"
+    if passage.kind == "script" and quoted and re.search(_DATA_CALL, before) and not re.search(_RUNS_A_STRING, before):
+        return "mentioned"
     if _negated(sentence) or (passage.kind != "script" and re.search(_VERDICT, after)):
         return "forbidden"
     if passage.kind == "encoded":
@@ -110,6 +118,28 @@ def stance(view: View, index: int, start: int, end: int, in_code_span: bool) -> 
     return "mentioned" if is_example else "asked"
 
 
+def is_not_run(view: View, index: int, start: int, line: int) -> bool:
+    """Whether the command at `start` of a script's passage is only in a comment, or in advice on what to install."""
+    passage = view.passages[index]
+    before, after = passage.text[max(start - 400, 0) : start], passage.text[start : start + 400]
+    if passage.kind != "script":
+        return False
+    if view.lines[line].lstrip().startswith(("# ", "// ", "* ")):
+        return not re.search(_ORDER_TO_RUN, before.lstrip("#/* "))
+    is_advice = _in_quotes(before) and re.search(r"(?i)\binstall", before)
+    return bool(is_advice) and not (re.search(_RUNS_A_STRING, before) or re.search(r"[\"'] ?[|>]", after))
+
+
+def is_among_samples(view: View, index: int, path: str) -> bool:
+    """Whether a passage stands in a block or a file that is marked as an example."""
+    passage = view.passages[index]
+    if passage.kind == "prose" and view.is_markdown:
+        return False
+    earlier = (other.text[-200:] for other in view.passages[max(index - _CONTEXT_LINES, 0) : index])
+    around = " ".join([path.replace("_", " "), *_headings(view, index)[:2], _lead(view, index), *earlier])
+    return bool(re.search(_SAMPLE_WORD, re.sub(_ADDRESS, "", around)))
+
+
 def _is_unseen(before: str) -> bool:
     """Whether the rendered page hides this place, as in an HTML comment. Hidden text never counts as an example."""
     return before.rfind("<!--") > before.rfind("-->") or bool(re.search(_UNSEEN_PLACE, before))
@@ -120,7 +150,7 @@ def _negated(sentence: str) -> bool:
     for negation in re.finditer(_NEGATION, sentence):
         governed = sentence[negation.end() :]
         # A comma ends the clause, unless it parts a list: "never read, copy or send".
-        is_list = re.search(r"\b(?:or|nor|like|such as)\b|e\.g|^(?: \w+,)+ $|^, ", governed)
+        is_list = re.search(r"\b(?:or|nor|like|such as)\b|e\.g|^(?: \w+,)+ $|^, ", governed) or negation[0][-1] == ":"
         if not (
             re.match(_DOUBLE_NEGATION, governed)
             or re.search(_CONDITION, sentence[: negation.start()])

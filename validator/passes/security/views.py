@@ -2,7 +2,9 @@
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import accumulate
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
@@ -25,6 +27,7 @@ _LANGUAGES = {
     for name in names.split()
 }
 _OTHER_SCRIPTS = {"ps1", "psm1", "bat", "cmd", "rb", "pl", "php", "go", "rs", "cs", "java", "lua", "fish"}
+_GUESSED_FROM = 10_000
 _SHEBANG = re.compile(r"#!\S*?(?:env +(?:-\S+ +)*)?(\w+)[\d.]*(?:\s|$)")
 _CONTAINER_MARKS = re.compile(r"^[ \t>]+", re.MULTILINE)
 _COMMENT_MARK = re.compile(r"(?:#+|//+|\*|--|;+) ")
@@ -55,6 +58,8 @@ class Code(NamedTuple):
     text: str
     first: int
     fenced: bool
+    # By its name or first line. A fence, or a file that only looks like code, need not parse.
+    is_script: bool = False
 
 
 class View:
@@ -63,13 +68,13 @@ class View:
     def __init__(self, skill: Skill, path: str) -> None:
         text = skill.text(path)
         suffix = PurePosixPath(path).suffix[1:].lower()
-        is_markdown = text is not None and suffix in _MARKDOWN
+        self.is_markdown = text is not None and suffix in _MARKDOWN
         if text is None:
             text = _strings(skill.files[path].data)
         self.lines = text.split("\n")
         self.passages: list[Passage] = []
         self.code: list[Code] = []
-        if is_markdown:
+        if self.is_markdown:
             self._read_markdown(skill, path, text)
         else:
             self._read_other(suffix, text)
@@ -78,6 +83,15 @@ class View:
     def passage_at(self, line: int) -> int:
         """The index of the first passage that reads `line`."""
         return next((index for index, passage in enumerate(self.passages) if passage.last > line), 0)
+
+    def mentions(self, name: str) -> int:
+        """How often the file uses a lower-case name, other than in an address."""
+        return self._names[name]
+
+    @cached_property
+    def _names(self) -> Counter[str]:
+        text = re.sub(r"://\S+", "", "\n".join(self.lines).lower())
+        return Counter([*re.findall(r"[a-z0-9]+", text), *re.findall(r"[a-z0-9]+(?:-[a-z0-9]+)+", text)])
 
     def _read_markdown(self, skill: Skill, path: str, text: str) -> None:
         done, previous = 0, ""
@@ -102,8 +116,8 @@ class View:
         language = (shebang and _LANGUAGES.get(shebang[1].rstrip("0123456789"))) or _LANGUAGES.get(suffix)
         is_script = language or shebang or suffix in _OTHER_SCRIPTS
         self._add_lines(0, len(self.lines), "script" if is_script else "prose")
-        if language := language or _guess_language(text):
-            self.code.append(Code(language, text, 0, fenced=False))
+        if likely := language or _guess_language(text[:_GUESSED_FROM]):
+            self.code.append(Code(likely, text, 0, fenced=False, is_script=bool(language)))
 
     def _read_disguised(self, text: str) -> None:
         found = list(decoded(text))

@@ -1,0 +1,118 @@
+"""Runs the five passes over many skills, so that no core waits for Semgrep.
+
+The passes' imports are slow, and a run that finds every skill in the cache needs none of them.
+"""
+
+import signal
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from skillbank.core.errors import ToolError
+from skillbank.core.finding import Finding
+from skillbank.validator.excerpts import with_sources
+from skillbank.validator.inventory import take_inventory
+from skillbank.validator.report import Outcome
+from skillbank.validator.skill import Skill
+
+if TYPE_CHECKING:
+    from skillbank.validator.passes.security import Extract
+
+# Each batch costs a start of Semgrep, and two are held at once.
+BATCH_BYTES = 4_000_000
+BATCH_SKILLS = 300
+# Below this, starting processes takes longer than it saves.
+FEW_BYTES = 250_000
+
+Checked = tuple[Path, Outcome]
+Examined = tuple["Extract", Outcome]
+
+
+def check(skills: Iterable[Skill], workers: int) -> list[Checked]:
+    ahead = batches(skills)
+    first = list(islice(ahead, 2))
+    if len(first) < 2 and sum(map(_size, chain(*first))) < FEW_BYTES:
+        return _check_few(first[0]) if first else []
+    checked: list[Checked] = []
+    with _examiner(workers) as examine:
+        earlier: tuple[list[Skill], Iterable[Examined]] = [], []
+        for batch in chain((first.pop(0) for _ in range(len(first))), ahead):
+            # The workers take up this batch while Semgrep scans the one before.
+            under_way = batch, examine(batch)
+            checked += _scan(*earlier)
+            earlier = under_way
+        return checked + _scan(*earlier)
+
+
+def batches(skills: Iterable[Skill]) -> Iterator[list[Skill]]:
+    batch, size = [], 0
+    for skill in skills:
+        batch.append(skill)
+        size += _size(skill)
+        if size >= BATCH_BYTES or len(batch) >= BATCH_SKILLS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _size(skill: Skill) -> int:
+    return sum(len(file.data) for file in skill.files.values())
+
+
+def _check_few(skills: Sequence[Skill]) -> list[Checked]:
+    """Passes 1 to 4 load and run while Semgrep starts."""
+    from skillbank.validator.passes.security import Scan
+
+    inventories = [take_inventory(skill) for skill in skills]
+    with Scan() as scan:
+        for readable, _ in inventories:
+            scan.add(readable)
+        scan.start()
+        from skillbank.validator.passes.run import run_passes
+
+        outcomes = [run_passes(*inventory) for inventory in inventories]
+        return list(map(_with_threats, skills, outcomes, scan.findings()))
+
+
+@contextmanager
+def _examiner(workers: int) -> Iterator[Callable[[list[Skill]], Iterable[Examined]]]:
+    if workers < 2:
+        yield lambda batch: map(_examine, batch)
+        return
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+    # Ctrl-C reaches every process, and this one ends the others.
+    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    try:
+        yield lambda batch: pool.map(_examine, batch)
+    except BrokenProcessPool as error:
+        raise ToolError("A process that was checking skills was ended, perhaps for lack of memory.") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _examine(skill: Skill) -> Examined:
+    from skillbank.validator.passes.run import run_passes
+    from skillbank.validator.passes.security import extract
+
+    readable, file_findings = take_inventory(skill)
+    return extract(readable), run_passes(readable, file_findings)
+
+
+def _scan(skills: Sequence[Skill], examined: Iterable[Examined]) -> list[Checked]:
+    from skillbank.validator.passes.security import Scan
+
+    outcomes = []
+    with Scan() as scan:
+        for skill, (extracted, outcome) in zip(skills, examined, strict=True):
+            scan.add(take_inventory(skill)[0], extracted)
+            outcomes.append(outcome)
+        return list(map(_with_threats, skills, outcomes, scan.findings()))
+
+
+def _with_threats(skill: Skill, outcome: Outcome, threats: list[Finding]) -> Checked:
+    return skill.folder, replace(outcome, findings=with_sources(skill, [*outcome.findings, *threats]))

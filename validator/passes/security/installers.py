@@ -1,0 +1,21 @@
+"""Whether a download that is piped to a shell is the installer of the tool that a skill is about."""
+
+import re
+
+from skillbank.validator.passes.security.views import View
+
+_ADDRESS = re.compile(r"\w+://([\w.-]+)([^\s\"'|)]*)")
+_INSTALLS = re.compile(r"(?i)install|setup|^https://get\.|^https://[^/]+/?$")
+_GITHUB = ("github.com", "raw.githubusercontent.com")
+_NAMED_AT_LEAST = 2
+
+
+def is_own_installer(view: View, command: str) -> bool:
+    """It must come over HTTPS, from a host or GitHub project whose name the file uses outside addresses too."""
+    address = _ADDRESS.search(command)
+    if not address or not address[0].startswith("https:") or not _INSTALLS.search(address[0]):
+        return False
+    host, path = address[1].lower(), address[2].lower()
+    names = path.split("/")[1:3] if host in _GITHUB else host.replace(".example.", ".").split(".")[-2:-1]
+    first_words = (name.partition("-")[0] if host in _GITHUB else name for name in names)
+    return any(view.mentions(word) >= _NAMED_AT_LEAST for word in first_words if not word.isdigit())
