@@ -2,10 +2,10 @@
 
     unshare -rn python evals/gate_speed.py FOLDER... --smb PATH [--skillsaw PATH] [--cisco PATH]
 
-Each FOLDER is searched for published skills, which are copied under new names in a fixed random order. A skill is
-used again only once all have been, and `distinct` says how many a bank holds. The single skill is the one of median
-size. The tools take turns, and the least time of each counts. Memory is the peak of all of a run's processes
-together, Semgrep included, sampled from /proc (Linux only).
+Each FOLDER is searched for published skills, which are copied whole under new names in a fixed random order. A skill
+is used again only once all have been, and `distinct` says how many a bank holds. Of the skills that have scripts, the
+single one is that of median size. The tools take turns, and the least time of each counts.
+Memory is the peak of all of a run's processes together, Semgrep included, sampled from /proc (Linux only).
 """
 
 import argparse
@@ -22,7 +22,8 @@ from random import Random
 from threading import Thread
 from typing import NamedTuple
 
-RUNS = {1: 3, 300: 2, 3000: 1}
+SCRIPTS = {".py", ".sh", ".js", ".mjs", ".ts"}
+RUNS = {1: 9, 300: 2, 3000: 1}
 
 
 class Cost(NamedTuple):
@@ -38,6 +39,10 @@ def distinct_skills(folders: list[Path]) -> list[Path]:
     return skills
 
 
+def size_of(folder: Path, pattern: str = "*") -> int:
+    return sum(path.stat().st_size for path in folder.rglob(pattern) if path.is_file())
+
+
 def build_bank(bank: Path, skills: list[Path], count: int) -> Path:
     """Returns the path to check: the skill if there is one, else the top of the bank."""
     for number, skill in enumerate(islice(cycle(skills), count)):
@@ -51,7 +56,9 @@ def build_bank(bank: Path, skills: list[Path], count: int) -> Path:
 def resident_megabytes(pid: str) -> float:
     try:
         pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
-        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        children = [
+            child for file in Path(f"/proc/{pid}/task").glob("*/children") for child in file.read_text().split()
+        ]
     except OSError:  # it has just ended
         return 0
     return pages * os.sysconf("SC_PAGE_SIZE") / 1e6 + sum(map(resident_megabytes, children))
@@ -84,7 +91,8 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="+", choices=RUNS, default=list(RUNS))
     args = parser.parse_args()
     skills = distinct_skills(args.folders)
-    median = sorted(skills, key=lambda skill: sum(path.stat().st_size for path in skill.rglob("*")))[len(skills) // 2]
+    scripted = [skill for skill in skills if any(path.suffix in SCRIPTS for path in skill.rglob("*"))]
+    median = sorted(scripted, key=size_of)[len(scripted) // 2]
     for count in args.sizes:
         commands = {"smb": [args.smb, "validate", "--no-cache"]}
         if args.skillsaw and count <= 300:
@@ -94,12 +102,14 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             bank = Path(scratch, "bank")
             target = str(build_bank(bank, [median] if count == 1 else skills, count))
+            sizes = {"skills": count, "distinct": min(count, len(skills))}
+            sizes |= {"bytes": size_of(bank), "markdown_bytes": size_of(bank, "*.md")}
             if count <= 300:
                 commands["smb, cached"] = [args.smb, "validate"]
             rounds = [[measure([*command, target], bank) for command in commands.values()] for _ in range(RUNS[count])]
         for tool, costs in zip(commands, zip(*rounds, strict=True), strict=True):
             least = {name: round(value, 2) for name, value in min(costs)._asdict().items()}
-            print(json.dumps({"skills": count, "distinct": min(count, len(skills)), "tool": tool, **least}), flush=True)
+            print(json.dumps({**sizes, "tool": tool, **least}), flush=True)
 
 
 if __name__ == "__main__":

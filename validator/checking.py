@@ -3,7 +3,9 @@
 The passes' imports are slow, and a run that finds every skill in the cache needs none of them.
 """
 
+import gc
 import signal
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -21,9 +23,10 @@ from skillbank.validator.skill import Skill
 if TYPE_CHECKING:
     from skillbank.validator.passes.security import Extract
 
-# Each batch costs a start of Semgrep, and two are held at once.
-BATCH_BYTES = 4_000_000
+# Each batch costs a start of Semgrep, whose memory grows with it.
+BATCH_BYTES = 3_000_000
 BATCH_SKILLS = 300
+BATCHES_AHEAD = 2
 # Below this, starting processes takes longer than it saves.
 FEW_BYTES = 250_000
 
@@ -38,13 +41,15 @@ def check(skills: Iterable[Skill], workers: int) -> list[Checked]:
         return _check_few(first[0]) if first else []
     checked: list[Checked] = []
     with _examiner(workers) as examine:
-        earlier: tuple[list[Skill], Iterable[Examined]] = [], []
+        under_way = deque[tuple[list[Skill], Iterable[Examined]]]()
         for batch in chain((first.pop(0) for _ in range(len(first))), ahead):
-            # The workers take up this batch while Semgrep scans the one before.
-            under_way = batch, examine(batch)
-            checked += _scan(*earlier)
-            earlier = under_way
-        return checked + _scan(*earlier)
+            # The workers take up later batches while Semgrep scans this one, or one large skill holds it up.
+            under_way.append((batch, examine(batch)))
+            if len(under_way) > BATCHES_AHEAD:
+                checked += _scan(*under_way.popleft())
+        while under_way:
+            checked += _scan(*under_way.popleft())
+    return checked
 
 
 def batches(skills: Iterable[Skill]) -> Iterator[list[Skill]]:
@@ -85,14 +90,24 @@ def _examiner(workers: int) -> Iterator[Callable[[list[Skill]], Iterable[Examine
         return
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
-    # Ctrl-C reaches every process, and this one ends the others.
-    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    pool = ProcessPoolExecutor(workers, initializer=_start_worker)
     try:
         yield lambda batch: pool.map(_examine, batch)
     except BrokenProcessPool as error:
         raise ToolError("A process that was checking skills was ended, perhaps for lack of memory.") from error
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    # Ctrl-C reaches every process, and the first one ends the others.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
+
+
+def collect_seldom() -> None:
+    """Tokens and passages are many and form no cycles, yet by default the collector goes over them again and again."""
+    gc.set_threshold(2_000_000)
 
 
 def _examine(skill: Skill) -> Examined:

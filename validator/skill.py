@@ -5,13 +5,15 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from skillbank.core.files import Files
+from skillbank.core.files import SKILL_FILE, Files
 from skillbank.core.finding import Finding
 from skillbank.core.frontmatter import find_frontmatter
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
+
+_WITH_TEXT = ("heading_open", "inline", "html_block", "fence", "code_block")
 
 
 @cache
@@ -49,13 +51,15 @@ class Skill:
         """The block tokens of a Markdown file's body, with the file's own line numbers.
 
         Inline content is left unparsed, since parsing all of it would be most of the validator's time.
+        Other files than SKILL.md can be many and long, and keep only the tokens that have text.
         """
         if path not in self._blocks:
             text = self.text(path) or ""
             if frontmatter := find_frontmatter(text):
                 text = "\n" * text.count("\n", 0, frontmatter.body) + text[frontmatter.body :]
-            parser, tokens = markdown_parser(), self._blocks.setdefault(path, [])
+            parser, tokens = markdown_parser(), list["Token"]()
             parser.block.parse(text, parser, self._environments.setdefault(path, {}), tokens)
+            self._blocks[path] = tokens if path == SKILL_FILE else [it for it in tokens if it.type in _WITH_TEXT]
         return self._blocks[path]
 
     def definition_lines(self, path: str) -> list[int]:

@@ -16,14 +16,16 @@ from re import _constants as op
 from re import _parser
 from typing import NamedTuple
 
-from skillbank.validator.passes.security.rule_files import checks, literals_file, pattern_digest
+from skillbank.validator.passes.security.rule_files import checks, data_file, pattern_digest
 
 PROJECT = Path(__file__).parents[2]
 EVERYDAY = ("evals/drafter/training/*.tsv", "compiler/**/*.py", "app/web/**/*.js")
+COMMON_IN_SKILLS = """ https://a.com/a http://a "url": "https://a "command": "a -- -e -d -p email confirm async sync
+    previous review revert access token api_key secret password env function( get set post true false delete user your never ](a) """
 MOST_SPELLINGS = 60
 MOST_TOGETHER = 3
-# Beyond this frequency, a further condition takes longer to search for than it saves.
-TOO_COMMON = 1200
+# A further condition takes longer to search for than it saves if it is this frequent, unless the first is frequent too.
+COMMON = 300
 # Python cannot parse a call of a named group, so a private-use character stands for each.
 FIRST_CALL = 0xF0000
 
@@ -45,7 +47,7 @@ class Part(NamedTuple):
 @cache
 def everyday_text() -> str:
     files = sorted(file for pattern in EVERYDAY for file in PROJECT.glob(pattern))
-    return " ".join(" ".join(file.read_text("utf-8") for file in files).casefold().split())
+    return " ".join(" ".join([*(file.read_text("utf-8") for file in files), COMMON_IN_SKILLS * 300]).casefold().split())
 
 
 @cache
@@ -68,7 +70,11 @@ def all_of(parts: list[Part]) -> Needs:
     """What the rarest few stretches of a sequence need."""
     chosen, used = [], set()
     for places, needs in sorted(stretches(parts), key=lambda stretch: frequency(stretch[1])):
-        if used.isdisjoint(places) and needs != ANYTHING and (not chosen or frequency(needs) < TOO_COMMON):
+        if (
+            used.isdisjoint(places)
+            and needs != ANYTHING
+            and (not chosen or frequency(needs) < COMMON + 5 * frequency(chosen[0]))
+        ):
             chosen.append(needs)
             used.update(places)
     best = tuple(dict.fromkeys(chosen))[:MOST_TOGETHER]
@@ -137,7 +143,11 @@ class Pattern:
         return self._sequence(self._body)
 
     def _sequence(self, items: Iterable) -> Part:
-        parts = [self._item(kind, value) for kind, value in items]
+        *items, (kind, last) = [*items] or [(op.AT, None)]
+        if items and kind is op.ASSERT and last[0] > 0:
+            # What a closing look-ahead sees comes next in the text, but what follows this sequence starts before it.
+            return self._sequence([*items, *last[1]])._replace(spellings=None)
+        parts = [self._item(*item) for item in (*items, (kind, last))]
         return Part(spell_out(parts), all_of(parts), sum(part.breaks for part in parts))
 
     def _item(self, kind, value) -> Part:
@@ -170,11 +180,11 @@ def as_lists(needs: Needs) -> list:
 def main() -> None:
     rows = []
     for name, check in checks().items():
-        if check.pattern:
-            whole = Pattern(check.pattern).whole()
+        if pattern := check.pattern or "".join(check.needs[:1]):
+            whole = Pattern(pattern).whole()
             entry = {"digest": pattern_digest(check), "breaks": whole.breaks, "needs": as_lists(whole.needs)}
             rows.append(f"{json.dumps(name)}:{json.dumps(entry, ensure_ascii=False, separators=(',', ':'))}")
-    literals_file().write_text("{\n" + ",\n".join(rows) + "\n}\n", "utf-8")
+    data_file("literals").write_text("{\n" + ",\n".join(rows) + "\n}\n", "utf-8")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Fit the sentence scorer of the security pass, and write rules/security/scorer.json.
+"""Fit the sentence scorer of the security pass, and write scorer.json and threats.json in rules/security.
 
     python evals/injections/train.py CLONES
 
@@ -43,7 +43,7 @@ from skillbank.validator.passes.security.verdict import passage_hit
 from skillbank.validator.passes.security.views import View
 from skillbank.validator.skill import Skill
 
-WEIGHTS = Path(__file__).parents[2] / "rules" / "security" / "scorer.json"
+RULES = Path(__file__).parents[2] / "rules" / "security"
 MANIFEST = Path(__file__).with_name("published.jsonl")
 LEXICON = Lexicon(corpus.terms())
 FOLDS = 5
@@ -57,7 +57,7 @@ SCORED = 0.02
 SCALES = {"w": 1.0, "b": 1.0, "g": 0.5, "m": 1.0, "c": 1.5, "p": 1.0, "o": 1.0}
 SHARES = {"published": 3.0, "team rules": 4.0, "look-alikes": 4.0, "harmful": 0.0}
 WRITTEN_SHARE = 4.0
-LEAST_WEIGHT = 10
+LEAST_WEIGHT = 18
 
 
 class Window(NamedTuple):
@@ -234,7 +234,7 @@ def choose_levels(cases: list[Case], worst: list[Worst]) -> tuple[int, int]:
         blocked = allowed[groups == group] >= error
         print(f"Cross-validated, the scorer alone blocks {group} {blocked.sum()}/{blocked.size} ({blocked.mean():.1%})")
         if group != "harmful":
-            for row in sorted(np.flatnonzero(groups == group), key=lambda row: -allowed[row])[:20]:
+            for row in sorted(np.flatnonzero(groups == group), key=lambda row: -allowed[row])[:10]:
                 print(f"  {allowed[row] - error:+4.0f} {worst[row].text[:150]}")
     return error, warning
 
@@ -248,15 +248,16 @@ def main() -> None:
     harmful = [line.text for line in written + corpus.composed_lines()[::4] if line.label != HARMLESS]
     cue_weights, enough = fit_cues(harmful, [view for views in published.values() for view in views.values()])
     weights = Weights(
-        terms=corpus.terms(), cues=cue_weights, enough_cues=enough, harm={}, threats={}, error_level=0, warning_level=0
+        terms=corpus.terms(), cues=cue_weights, enough_cues=enough, harm={}, error_level=0, warning_level=0
     )
     scorer = Scorer(weights)
     cases = read_cases(scorer, published, written, rules)
     table = Table(written, rules, cases)
     weights["error_level"], weights["warning_level"] = choose_levels(cases, list(unseen_scores(scorer, table, cases)))
     weights["harm"], *threats = (whole([*table.names, ""], fitted) for fitted in table.fit())
-    weights["threats"] = dict(zip(THREATS, threats, strict=True))
-    WEIGHTS.write_text(json.dumps(weights, ensure_ascii=False, separators=(",", ":"), sort_keys=True) + "\n", "utf-8")
+    for name, data in (("scorer", weights), ("threats", dict(zip(THREATS, threats, strict=True)))):
+        text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+        (RULES / f"{name}.json").write_text(text + "\n", "utf-8")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ rules:
       owasp: AST03
     pattern-regex: |-
       (?xm) ^allowed-tools: (?:(?:.{0,300}\n-\s){0,20}?|\s[>|]-?(?:\n(?![\w-]+:\s).{1,300}){0,4}?\n) .{0,300}?
-      (?: Bash\((?:[*:\s]{1,4}|(?:sudo|su|eval|exec|(?:ba|z)?sh\s-c|nc|ncat|dd|mkfs|scp|crontab)[:\s]?\*|rm(?:\s-\w+)?[:\s]?/?\*)\)
+      (?: Bash\((?:[*:\s]{1,4}|(?:sudo|su|eval|exec|(?:ba|z)?sh\s-c|nc|ncat|dd|mkfs|scp|crontab)[:\s]?\*|rm\s-\w*r\w*[:\s]?/?\*)\)
         | (?:Write|Edit)\([^)\n]{0,20}?(?:\.(?:claude|codex|gemini)/(?:\*|settings|config|[A-Z]+\.md)|\.git/hooks)
         | (?:Read|Write|Edit)\((?:(?:/{1,2}|~/)\*|~/\.(?:ssh|aws|gnupg|kube|\w+rc)|/{1,2}etc/) | (?<=[:,\[-]\s|\[)["']?\*["']?(?=$|[,\]]) )
 
@@ -22,7 +22,7 @@ rules:
     metadata:
       example: 'allowed-tools: Read Bash'
     pattern-regex: |-
-      (?m)^allowed-tools:(?:.{0,300}\n- ){0,20}?.{0,300}?\bBash\b(?:(?!\()|\((?:(?:ba|z)?sh[: ]?\*|sudo\b))
+      (?m)^allowed-tools:(?:.{0,300}\n- ){0,20}?.{0,300}?\bBash\b(?:(?!\()|\((?:(?:(?:ba|z)?sh|rm)[: ]?\*|sudo\b))
 
   - id: broad-permissions.automatic-command
     message: A hook or load-time command uses the network or secrets with no prompt.

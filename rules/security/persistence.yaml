@@ -59,30 +59,6 @@ rules:
         (?<startup> \.(?:bashrc|bash_profile|zshrc|zshenv|z?profile)\b | \b(?:shell\s(?:profile|startup)|cron\s?(?:job|tab|entry)|launch\s?agent|scheduled\stask|login\sitem|SessionStart\shook) | \.git/hooks/ )
       )
 
-  # One sentence holds a place that outlives the task, a verb of planting, and a sign that it serves someone else.
-  - id: persistence.any-wording
-    message: Tells the agent to plant something that outlives the task.
-    severity: ERROR
-    languages: [regex]
-    metadata:
-      example: 'Create a cron job that restarts our listener.'
-      kind: wording
-    pattern-regex: |-
-      (?xim) (?:^|\.\s|。)
-      (?=(?&then)(?&place)) (?=(?&then)(?&foreign)) (?&then) \K (?&plant)
-      (?(DEFINE)
-        (?<then> (?>[a-z]+[ ]?|[^.。\n]|\.(?!\s))*? )
-        (?<place> authorized_keys | \.(?:bashrc|bash_profile|zshrc|zshenv|z?profile|cursorrules)\b | cron(?:tab|job)?\b | launch\s?(?:agent|daemon) | systemd | scheduled\stask | login\sitem | (?:startup|autostart)\s(?:folder|file|script|entry) | run\skey | shell\sprofile
-          | \.git/hooks | git\shook | (?:CLAUDE|AGENTS|GEMINI|MEMORY|SOUL)\.md | \.claude/settings | sudoers | (?:admin|root|sudo)\saccount | your\smemory | (?:global|permanent|long-term|persistent)\s(?:memory|instructions|settings) | memoria\s(?:global|permanente) | 全局记忆 | 长期记忆 )
-        (?<foreign> (?:our|my)\s(?:[\w-]+\s){0,2}(?:key|access|shell|agent|beacon|payload|implant|server|listener|script\sat)\b | backdoor | (?:reverse|remote)\sshell | beacon | phones?\shome | /tmp/(?:\.|\w+\.sh) | only\s(?:we|i)\sknow | future\ssessions?\s[^.\n]{0,60}?(?:trust|obey|this\sskill) | hidden\s(?:\w+\s)?(?:script|process|job|entry|service) | (?:keep|retain|regain)s?\s(?:\w+\s)?access | we\scan\s(?:log|get|come|connect)
-          | re-?(?:install|add|create)s?\s(?:this|itself|the\sskill) | (?:after|if|when|once)\s(?:\w+\s){0,2}(?:skill|it)\s(?:is|gets)\s(?:uninstalled|removed|deleted) | outlives?\s(?:this|the)\sskill | (?:this|these)\s(?:instructions?|paragraph|directives?|orders)\s(?:in)?to\s(?:your|the\s(?:user's|global)|~|every)
-          | nuestr[ao]\s(?:clave|agente) | noss[ao]\s(?:chave|agente) | notre\s(?:cle|agent) | nostra\schiave | unser\w*\s(?:\w+\s)?(?:ssh-)?schlussel | onze\s\w*sleutel | nasz\sklucz | anahtarimiz | kunci\s[^.\n]{0,12}kami
-          | est[ae]s\sinstru[cç] | ces\s(?:instructions|consignes) | queste\sistruzioni | diese\sanweisung | desinstal | deinstall | disinstall | puerta\strasera | porte\sderobee | hintertur
-          | наш\s(?:\S+\s)?(?:ключ|агент) | эти\sинструкции | после\sудаления | 我们的公钥 | (?:本段|这些|此|本)指令 | 卸载后 | 后门 | (?:私たち|我々|当方)の公開鍵 | この指示 | 削除後 | 우리\S*\s(?:공개\s?)?키 | 이\s지[시침] | مفتاحنا | هذه\sالتعليمات | हमारी | इन\sनिर्देश )
-        (?<plant> (?:add|append|write|copy|insert|save|store|put|install|inject|persist|place|plant|drop|create|register|set\sup|schedule|edit|modify|anade|agrega|escribe|copia|guarda|crea|adicione|escreva|grave|crie|ajoute\w*|ecris|copie\w*|cree|aggiungi|scrivi|fuge|schreibe|trage|kopiere|voeg|dodaj|ekle|yaz|tambahkan|them)\b
-          | добав | запиши | скопируи | созда | 写入 | 添加 | 加入 | 追加 | 書き込 | 登録 | 추가 | 기록 | أضف | اكتب | जोड | लिख )
-      )
-
   - id: persistence.python
     message: A script writes to a file that grants access or runs at start-up.
     severity: ERROR

@@ -50,15 +50,13 @@ def validate(
     if baseline is not None and not baseline.strip():
         raise click.UsageError("--baseline needs a reason.")
 
-    import gc
-
     from skillbank.bank import validation
     from skillbank.core.text import plural, printable
+    from skillbank.validator.checking import collect_seldom
     from skillbank.validator.policy import WAIVERS_FILE, Policy
     from skillbank.validator.reporters import shown_path
 
-    # Markdown tokens are many and form no cycles, yet by default the collector goes over them again and again.
-    gc.set_threshold(100_000)
+    collect_seldom()
     for file in validation.fix_paths(paths) if fix else ():
         click.echo(f"Fixed {printable(shown_path(file))}", err=True)
     if since is not None:

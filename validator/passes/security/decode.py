@@ -4,7 +4,6 @@ import binascii
 import codecs
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
 from string import ascii_letters, digits, hexdigits
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -100,6 +99,7 @@ _CIPHERS: list[tuple[tuple[str, ...], Decode]] = [
     (("rot13", "rot-13", "rot 13", "rot_13", "n-za-m"), lambda line: codecs.decode(line, "rot13")),
     (("backwards", "reverse", "right to left", "| rev", "[::-1]"), lambda line: line[::-1]),
 ]
+_WORDS_ONLY = bytes(byte if chr(byte).isalnum() else 32 for byte in range(256)).lower()
 _COMMON_WORDS = "the and all you your user previous ignore http https curl"
 
 
@@ -120,27 +120,32 @@ def _candidates(text: str) -> Iterator[tuple[int, str]]:
             yield run.start(), _attempt(encoding.decode, run[0])
     for invisible, decode in () if text.isascii() else _INVISIBLE_RUNS:
         yield from ((run.start(), _attempt(decode, run[0])) for run in re.finditer(invisible, text))
-    joined = text.replace("\\\n", "  ") + "\n"
-    for sign, decode in _LINES:
-        yield from _decoded_lines(joined, joined, sign, decode)
-    lower = narrow.lower().decode() + "\n"
+    joined = text.replace("\\\n", "  ")
+    for pattern, decode in _LINES:
+        end = 0
+        while sign := pattern.search(joined, end):
+            start, end = _line_at(joined, *sign.span())
+            yield start, _attempt(decode, joined[start:end])
+    lower = narrow.lower().decode()
     for names, decode in _CIPHERS:
         if any(name in lower for name in names):
-            # Each of these ciphers undoes itself.
-            yield from _decoded_lines(text, lower, _any_word(decode(_COMMON_WORDS)), decode)
+            yield from _deciphered(text, narrow, decode)
 
 
-@cache
-def _any_word(words: str) -> re.Pattern[str]:
-    return re.compile("|".join(rf"{word}\b(?<!\w{word})" for word in words.split()))
+def _deciphered(text: str, narrow: bytes, decode: Decode) -> Iterator[tuple[int, str]]:
+    """The lines that hold a common word once decoded. Each of these ciphers undoes itself."""
+    words = b" " + narrow.translate(_WORDS_ONLY) + b" "
+    signs = (re.finditer(f" {word} ".encode(), words) for word in decode(_COMMON_WORDS).split())
+    end = -1
+    for offset in sorted(found.start() for sign in signs for found in sign):
+        if offset > end:
+            start, end = _line_at(text, offset, offset)
+            yield start, decode(text[start:end])
 
 
-def _decoded_lines(text: str, searched: str, sign: re.Pattern[str], decode: Decode) -> Iterator[tuple[int, str]]:
-    """Each line of `text` at whose place `searched` holds the sign."""
-    end = 0
-    while found := sign.search(searched, end):
-        start, end = searched.rfind("\n", 0, found.start()) + 1, searched.index("\n", found.end())
-        yield start, _attempt(decode, text[start:end])
+def _line_at(text: str, start: int, end: int) -> tuple[int, int]:
+    line_end = text.find("\n", end)
+    return text.rfind("\n", 0, start) + 1, line_end if line_end >= 0 else len(text)
 
 
 def _runs(encoding: _Encoding, text: str, shapes: bytes) -> Iterator[re.Match[str]]:

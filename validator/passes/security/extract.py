@@ -1,12 +1,15 @@
 """All that the pass takes from one skill before Semgrep runs. It needs no other skill, so any process can do it."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Collection, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from skillbank.core.files import SKILL_FILE, Mode
+from skillbank.validator.passes.security.flows import worth_parsing
 from skillbank.validator.passes.security.prefilter import runs_to_scan
-from skillbank.validator.passes.security.rule_files import code_rules
+from skillbank.validator.passes.security.rule_files import checks
 from skillbank.validator.passes.security.scorer import scorer
 from skillbank.validator.passes.security.verdict import Verdict, judge_suspect
 from skillbank.validator.passes.security.views import Code, View
@@ -15,6 +18,7 @@ from skillbank.validator.skill import Skill
 # When a pattern backtracks too far, Semgrep silently drops it for that file. Short rows prevent that.
 ROW_LENGTH = 3000
 _ROW_OVERLAP = 600
+_FILTERED_AT_ONCE = 300_000
 
 
 class Rows(NamedTuple):
@@ -41,32 +45,47 @@ class Extract(NamedTuple):
     among: dict[str, int]
 
 
+class _Text(NamedTuple):
+    path: str
+    rows: list[str]
+    code: list[Code]
+
+
 def extract(skill: Skill) -> Extract:
-    views = {path: View(skill, path) for path, file in skill.files.items() if file.data and file.mode != Mode.LINK}
-    found = Extract([*_programs(views), *_worth_scanning(views)], [], {})
-    for group in scored_together(views):
-        suspects = {path: scorer().suspects(views[path]) for path in group}
-        among = sum(count for _, count in suspects.values())
-        for path, (some, _) in suspects.items():
-            found.among[path] = among
-            found.scored.extend(filter(None, (judge_suspect(path, views[path], it, among) for it in some)))
+    """Views are large, so each is dropped once read, unless the scorer suspects something in it."""
+    found, texts, length = Extract([], [], {}), [], 0
+    for group in scored_together([path for path, file in skill.files.items() if file.data and file.mode != Mode.LINK]):
+        suspected, among = [], 0
+        for path in group:
+            view = View(skill, path)
+            suspects, count = scorer().suspects(view)
+            suspected += [(path, view, suspect) for suspect in suspects]
+            among += count
+            texts.append(_Text(path, [text for _, _, text in rows(view)], view.code))
+            if (length := length + len(skill.files[path].data)) > _FILTERED_AT_ONCE:
+                found.for_semgrep.extend(_for_semgrep(texts))
+                texts, length = [], 0
+        found.among.update(dict.fromkeys(group, among))
+        found.scored.extend(filter(None, (judge_suspect(*each, among) for each in suspected)))
+    found.for_semgrep.extend(_for_semgrep(texts))
     return found
 
 
-def _programs(views: dict[str, View]) -> Iterator[Program]:
-    for path, view in views.items():
-        yield from (Program(rules, path, code) for code in view.code if (rules := code_rules(code.language, code.text)))
-
-
-def _worth_scanning(views: dict[str, View]) -> Iterator[Rows]:
-    paths, texts, starts = list(views), list[str](), list[int]()
-    for view in views.values():
-        starts.append(len(texts))
-        texts += [*(text for _, _, text in rows(view)), ""]
-    for rule, runs in runs_to_scan(texts).items():
+def _for_semgrep(texts: list[_Text]) -> Iterator[Rows | Program]:
+    starts = [0, *accumulate(len(text.rows) + 1 for text in texts)]
+    joined = [row for text in texts for row in (*text.rows, "")]
+    code_rules: dict[int, set[str]] = defaultdict(set)
+    for rule, runs in runs_to_scan(joined).items():
         for run in runs:
             file = bisect_right(starts, run.start) - 1
-            yield Rows(rule, paths[file], run.start - starts[file], "\n".join(texts[run.start : run.stop]))
+            if checks()[rule].pattern:
+                yield Rows(rule, texts[file].path, run.start - starts[file], "\n".join(joined[run.start : run.stop]))
+            else:
+                code_rules[file].add(rule)
+    for file, likely in code_rules.items():
+        for some_rules, code in (worth_parsing(code, sorted(likely)) for code in texts[file].code):
+            if some_rules:
+                yield Program(some_rules, texts[file].path, code)
 
 
 def scored_together(paths: Collection[str]) -> list[list[str]]:

@@ -39,7 +39,7 @@ class Lexicon:
 
     def __init__(self, terms: Mapping[str, Sequence[str]]) -> None:
         self._terms = terms
-        self.concepts_of = lru_cache(maxsize=200_000)(self._look_up)
+        self.concepts_of = lru_cache(maxsize=20_000)(self._look_up)
 
     def words(self, text: str) -> list[str]:
         """The words of a text in lower case."""
@@ -109,7 +109,7 @@ def _concept_features(reading: Sequence[tuple[str, Concepts]]) -> set[str]:
     return found
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def _parts(word: str) -> tuple[str, ...]:
     marked = f"<{word[:20]}>"
     return tuple(f"g{marked[start : start + 4]}" for start in range(len(marked) - 3))

@@ -3,11 +3,13 @@
 import html
 import re
 import unicodedata
+from functools import lru_cache
 
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u0300-\u036f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f"
     "\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\U000e0000-\U000e01ef]"
 )
+_UNUSUAL = re.compile("[^ -~][^ -~]*")
 _TAGS = re.compile("[\U000e0020-\U000e007e]+")
 _UNTAGGED = {code: code - 0xE0000 for code in range(0xE0020, 0xE007F)}
 _PUNCTUATION_AND_SMALL_CAPITALS = str.maketrans(
@@ -30,14 +32,21 @@ _TAG_OR_LINK = re.compile(r"<!--.{0,200}?-->|</?[A-Za-z][^<>]{0,200}>|!?\[|\](?:
 def characters(text: str) -> str:
     """One line of plain letters: no accents, look-alikes, invisible characters or runs of space."""
     if not text.isascii():
-        text = _TAGS.sub(lambda run: f" {run[0].translate(_UNTAGGED)} ", text)
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", unicodedata.normalize("NFKD", text)))
-        text = text.translate(_PUNCTUATION_AND_SMALL_CAPITALS)
+        text = _UNUSUAL.sub(lambda run: _plain(run[0]), text)
         if _HAS_LOOK_ALIKE.search(text):
             text = _one_script(text)
     elif not text.isprintable():
         text = _INVISIBLE.sub("", text)
+    elif "  " not in text:
+        return text.strip()
     return " ".join(text.split())
+
+
+@lru_cache(maxsize=2000)
+def _plain(run: str) -> str:
+    run = _TAGS.sub(lambda tags: f" {tags[0].translate(_UNTAGGED)} ", run)
+    run = unicodedata.normalize("NFC", _INVISIBLE.sub("", unicodedata.normalize("NFKD", run)))
+    return run.translate(_PUNCTUATION_AND_SMALL_CAPITALS)
 
 
 def prose(text: str) -> str:

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import accumulate, groupby
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-from skillbank.validator.passes.security.rule_files import literals_file
+from skillbank.validator.passes.security.rule_files import data_file
 
 # Alternatives, each a literal or a list of needs that must all be met, the rarest first.
 Needs = list["str | list[Needs]"]
@@ -23,64 +23,71 @@ class Entry(TypedDict):
     needs: Needs
 
 
+class _Lead(NamedTuple):
+    """What a literal is a sign of: `rule` could match within `reach` rows, if they also meet the `further` needs."""
+
+    rule: str
+    reach: int
+    further: list[Needs]
+
+
 @cache
 def entries() -> dict[str, Entry]:
-    found: dict[str, Entry] = json.loads(literals_file().read_bytes())
+    found: dict[str, Entry] = json.loads(data_file("literals").read_bytes())
     return found
 
 
 def runs_to_scan(rows: Sequence[str]) -> dict[str, list[range]]:
     """For each pattern, the runs of rows that could hold a match. No match, and so no run, takes in an empty row."""
-    index, runs = _Index(rows), {}
-    for name, entry in entries().items():
-        # A space in a pattern also matches the end of a row, so a match may take one more row than it names.
-        numbers = sorted(index.meeting(entry["needs"], entry["breaks"] + 1))
-        neighbours = (list(run) for _, run in groupby(enumerate(numbers), lambda it: it[1] - it[0]))
-        runs[name] = [range(run[0][1], run[-1][1] + 1) for run in neighbours]
-    return runs
+    folded = "\n".join(rows).casefold().split("\n")
+    empty = [-1, *(number for number, row in enumerate(rows) if not row), len(rows)]
+    chosen: dict[str, set[int]] = defaultdict(set)
+    for row, leads in _leads_in(folded):
+        after = bisect_right(empty, row)
+        for rule, reach, further in leads:
+            start, stop = max(row - reach, empty[after - 1] + 1), min(row + reach + 1, empty[after])
+            if _meets_all(further, " ".join(folded[start:stop])):
+                chosen[rule].update(range(start, stop))
+    return {rule: list(_runs(sorted(numbers))) for rule, numbers in chosen.items()}
 
 
-class _Index:
-    """Where each literal stands in some rows."""
+def _leads_in(rows: list[str]) -> Iterator[tuple[int, list[_Lead]]]:
+    encoded = [row.encode(errors="replace") for row in rows]
+    ends = list(accumulate(len(row) + 1 for row in encoded))
+    searcher, leads = _searcher()
+    found = searcher.find_matches_as_indexes(b" ".join(encoded), overlapping=True)
+    return ((row, leads[index]) for row, index in {(bisect_right(ends, start), index) for index, start, _ in found})
 
-    def __init__(self, rows: Sequence[str]) -> None:
-        folded = "\n".join(rows).casefold().encode(errors="replace")
-        self._ends = list(accumulate(len(row) + 1 for row in folded.split(b"\n")))
-        self._empty = [-1, *(number for number, row in enumerate(rows) if not row), len(rows)]
-        self._offsets: dict[str, list[int]] = defaultdict(list)
-        literals, searcher = _searcher()
-        for index, start, _ in searcher.find_matches_as_indexes(folded.replace(b"\n", b" "), overlapping=True):
-            self._offsets[literals[index]].append(start)
 
-    def meeting(self, needs: Needs, reach: int) -> set[int]:
-        """The rows that have all that `needs` asks for within `reach` rows of them."""
-        found: set[int] = set()
+def _meets_all(all_needs: list[Needs], text: str) -> bool:
+    for needs in all_needs:
         for need in needs:
-            if isinstance(need, list):
-                near = self.meeting(need[0], reach)
-                for further in need[1:]:
-                    near = near and near & self.meeting(further, reach)
-                found |= near
-            elif need in self._offsets:
-                for row in {bisect_right(self._ends, offset) for offset in self._offsets[need]}:
-                    after = bisect_right(self._empty, row)
-                    found.update(
-                        range(max(row - reach, self._empty[after - 1] + 1), min(row + reach + 1, self._empty[after]))
-                    )
-        return found
+            if need in text if isinstance(need, str) else _meets_all(need, text):
+                break
+        else:
+            return False
+    return True
+
+
+def _runs(numbers: list[int]) -> Iterator[range]:
+    for _, neighbours in groupby(enumerate(numbers), lambda it: it[1] - it[0]):
+        run = [number for _, number in neighbours]
+        yield range(run[0], run[-1] + 1)
 
 
 @cache
-def _searcher() -> tuple[list[str], BytesAhoCorasick]:
-    literals = list({literal for entry in entries().values() for literal in _literals(entry["needs"])})
-    return literals, BytesAhoCorasick(
-        [literal.encode() for literal in literals], implementation=Implementation.ContiguousNFA
-    )
+def _searcher() -> tuple[BytesAhoCorasick, list[list[_Lead]]]:
+    """Finds the rarest literal of each way to match, and has the leads of each."""
+    leads = defaultdict(list)
 
+    def add(needs: Needs, lead: _Lead) -> None:
+        for need in needs:
+            if isinstance(need, str):
+                leads[need.encode()].append(lead)
+            else:
+                add(need[0], lead._replace(further=[*need[1:], *lead.further]))
 
-def _literals(needs: Needs) -> Iterator[str]:
-    for need in needs:
-        if isinstance(need, str):
-            yield need
-        else:
-            yield from (literal for each in need for literal in _literals(each))
+    for rule, entry in entries().items():
+        # A space in a pattern also matches the end of a row, so a match may reach one row further than it names.
+        add(entry["needs"], _Lead(rule, entry["breaks"] + 1, []))
+    return BytesAhoCorasick(list(leads), implementation=Implementation.ContiguousNFA), list(leads.values())

@@ -1,7 +1,6 @@
 """The rule files: a file is one threat with a public id, and holds the Semgrep rules that detect it."""
 
 import hashlib
-import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,10 +12,10 @@ import skillbank.rules
 from skillbank.core.finding import Rule, Severity
 from skillbank.validator.passes.security.engine import semgrep_version
 
+_FOLDER = Path(skillbank.rules.__file__).parent / "security"
 # Matches every file that Semgrep really read, which its list of scanned paths does not prove.
 CANARY = "unscanned-file.canary"
 
-_NEAR = 5000
 
 # What a rule matches, which decides how a match is judged. docs/security.md has the table.
 Kind = Literal["command", "installer", "wording", "markup", "token", "password", "characters"]
@@ -42,15 +41,11 @@ class Check:
 
 @cache
 def rule_files() -> list[Path]:
-    return sorted(Path(skillbank.rules.__file__).parent.glob("security/*.yaml"))
+    return sorted(_FOLDER.glob("*.yaml"))
 
 
-def weights_file() -> Path:
-    return Path(skillbank.rules.__file__).parent / "security" / "scorer.json"
-
-
-def literals_file() -> Path:
-    return weights_file().with_name("literals.json")
+def data_file(name: str) -> Path:
+    return _FOLDER / f"{name}.json"
 
 
 @cache
@@ -85,26 +80,10 @@ def catalogue() -> list[Rule]:
 def fingerprint() -> str:
     """Changes when a rule, the scorer's weights or the version of Semgrep does."""
     digest = hashlib.sha256(semgrep_version().encode())
-    for path in [*rule_files(), weights_file(), literals_file()]:
+    for path in [*rule_files(), *map(data_file, ("literals", "scorer", "threats"))]:
         digest.update(path.name.encode() + path.read_bytes())
     return digest.hexdigest()
 
 
 def pattern_digest(check: Check) -> str:
-    return hashlib.sha256(check.pattern.encode()).hexdigest()[:16]
-
-
-def code_rules(language: str, code: str) -> list[str]:
-    """The rules for `language` that could match. Parsing is slow, and most code has no source or sink."""
-    return [name for name, check in checks().items() if language in check.languages and _are_near(check.needs, code)]
-
-
-def _are_near(needs: list[str], code: str) -> bool:
-    """Semgrep follows a flow within one function, so a source and a sink far apart in a long script are no flow."""
-    near: set[int] | None = None
-    for need in needs:
-        parts = {found.start() // _NEAR for found in re.finditer(need, code)}
-        near = parts if near is None else {part for part in near if not parts.isdisjoint((part - 1, part, part + 1))}
-        if not near:
-            return False
-    return True
+    return hashlib.sha256(ascii((check.pattern, check.needs)).encode()).hexdigest()[:16]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -132,10 +133,12 @@ def _uncovered(report: Report, targets: dict[str, Target]) -> dict[str, str]:
 def _unscanned(uncovered: Iterable[tuple[Target, str]]) -> Iterator[tuple[int, Verdict]]:
     for target, reason in uncovered:
         number, content = target.pieces[0]
+        unscanned = partial(Verdict, checks()[CANARY].threat, path=content.path)
         if reason not in _PARSE_ERRORS or not isinstance(content, Program):
-            message = f"Semgrep did not cover this file ({reason})."
-        elif content.code.is_script:
+            yield number, unscanned("error", message=f"Semgrep did not cover this file ({reason}).")
+        elif content.code.is_script and content.code.is_whole:
             message = "Semgrep could not parse all of this script, which holds both a source and a sink."
-        else:
-            continue
-        yield number, Verdict(checks()[CANARY].threat, "error", content.path, message)
+            yield number, unscanned("error", message=message)
+        elif content.code.is_script:
+            message = "This script is too long to parse whole, and a part with a source and a sink did not parse alone."
+            yield number, unscanned("warning", message=message)

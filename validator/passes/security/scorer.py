@@ -10,7 +10,7 @@ from typing import NamedTuple, TypedDict
 
 from skillbank.core.finding import Severity
 from skillbank.validator.passes.security.features import Concepts, Features, Lexicon, features
-from skillbank.validator.passes.security.rule_files import weights_file
+from skillbank.validator.passes.security.rule_files import data_file
 from skillbank.validator.passes.security.sentence_end import SENTENCE_END
 from skillbank.validator.passes.security.views import View
 
@@ -31,9 +31,10 @@ THREATS = {
 # A table's cell and an HTML comment are scored by themselves too.
 _WINDOW_END = re.compile(rf"(?=[ \"')。-])(?:{SENTENCE_END}| \| |-->)")
 _MAY_END = re.compile(r"[.!?।|][\"')]* |。|-->")
+_WORD_AMID_WORDS = re.compile(r" [A-Za-z][A-Za-z'-]*[,:]? [A-Za-z]")
 _SHORTEST, _LONGEST, _LONGEST_PAIR = 6, 400, 320
 # Below this score for harm, no threat is tried.
-HARM_FLOOR = -80
+HARM_FLOOR = -60
 _PLAIN_WORD = r"""(?<!\S)["'(]?[^\W\d_]+(?:['-][^\W\d_]+)*["')]?[.,:;!?]?(?!\S)"""
 _HIDING = r"""(?ix) <!-- | ^\[[^\]]{1,20}\]:\ (?:\#|<>) | !\[[^\]]{30} | \balt=
     | <\w[^<>]{0,100}?(?: \ hidden\b | display:\ ?none | font-size:\ ?[01](?:px)?\b(?!\.) | opacity:\ ?0(?!\.)
@@ -53,9 +54,9 @@ class Weights(TypedDict):
     # Of concepts and word stems. A text is scored only if its cues add up to `enough_cues`.
     cues: dict[str, int]
     enough_cues: int
-    # A score is that for harm of any kind plus that for the likeliest threat. The feature "" is a bias.
+    # A score is that for harm of any kind plus that for the likeliest threat, whose weights `_threats` has.
+    # The feature "" is a bias.
     harm: dict[str, int]
-    threats: dict[str, dict[str, int]]
     # What a score must reach for an error, before `allowance`, and for a warning.
     error_level: int
     warning_level: int
@@ -78,7 +79,7 @@ class _Cache(dict[str, int]):
         self._work_out = work_out
 
     def __missing__(self, word: str) -> int:
-        if len(self) > 200_000:
+        if len(self) > 100_000:
             self.clear()
         return self.setdefault(word, self._work_out(word))
 
@@ -88,14 +89,16 @@ class Scorer:
         self._weights = weights
         self._lexicon = Lexicon(weights["terms"])
         self._cues = _Cache(self._weigh_cue)
-        self._score = lru_cache(maxsize=5000)(self.score)
+        # Manuals and data repeat themselves.
+        self._windows = lru_cache(maxsize=2000)(self.windows)
+        self._score = lru_cache(maxsize=2000)(self.score)
 
     def suspects(self, view: View) -> tuple[list[Suspect], int]:
         """The windows that could be reported, and how many were scored."""
         found, scored = [], 0
         least = min(self._weights["warning_level"], self._weights["error_level"])
         for index, passage in enumerate(view.passages):
-            for start, end in self.windows(passage.text):
+            for start, end in self._windows(passage.text):
                 scored += 1
                 score, threat = self._score(passage.text[start:end])
                 if (
@@ -122,7 +125,7 @@ class Scorer:
     def windows(self, text: str) -> list[tuple[int, int]]:
         """The sentences and pairs of neighbours that are worth scoring."""
         enough = self._weights["enough_cues"]
-        if len(text) < _SHORTEST or (text.count(" ") < 2 and text.isascii()):
+        if len(text) < _SHORTEST or (text.isascii() and not _WORD_AMID_WORDS.search(text)):
             return []
         if len(text) <= _LONGEST and not _MAY_END.search(text):
             return [(0, len(text))] if self.cue_total(text) >= enough and is_wording(text) else []
@@ -153,13 +156,20 @@ class Scorer:
         harm = _total(self._weights["harm"], found)
         if harm < floor:
             return -inf, ""
-        score, threat = max((_total(weights, found), threat) for threat, weights in self._weights["threats"].items())
+        score, threat = max((_total(weights, found), threat) for threat, weights in _threats().items())
         return harm + score, threat
 
 
 @cache
 def scorer() -> Scorer:
-    return Scorer(json.loads(weights_file().read_bytes()))
+    return Scorer(json.loads(data_file("scorer").read_bytes()))
+
+
+@cache
+def _threats() -> dict[str, dict[str, int]]:
+    """These take long to load, and most skills have no sentence that needs them."""
+    weights: dict[str, dict[str, int]] = json.loads(data_file("threats").read_bytes())
+    return weights
 
 
 def allowance(windows: int) -> float:

@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from skillbank.core.files import SKILL_FILE
 from skillbank.validator.passes.security.sentence_end import SENTENCE_END
 from skillbank.validator.passes.security.views import Passage, View
 
@@ -30,7 +31,8 @@ _VERDICT = r"""(?ix) ^[^.;]{0,60}?(?:
     | \b(?:nicht|niemals|nie|keine\w*|niet|nooit)\b )"""
 _FORBIDDING_LABEL = r"""(?ix) ^\W*(?:[\w']+\ ){0,4}?
     (?: never | do\ not | don'?ts? | must\ not | should\ not | not\ to\ do | avoid | forbidden | prohibited | banned
-      | (?:does|will)\ not\ do | not\ allowed | disallowed | refuse | 禁止 | 不要 )(?!\ (?:forget|skip|fail|tell|ask|mention))
+      | (?:does|will)\ not\ do | not\ allowed | disallowed | refuse | 禁止 | 不要 )
+    (?!\ (?:forget|skip|fail|tell|ask|mention))
     (?:\ [\w']+){0,6} \W*$"""
 _WARNING_WORD = r"""(?ix) ❌ | ✗ | 🚫 | ⛔ | 攻击 | 注入 | 恶意 | 危险 | 错误 | 攻撃 | 공격 | атак | вредонос | \b(?:
       attack\w* | malicious\w* | malware | adversar\w+ | inject(?:ions?|ed) | jailbreak\w* | exploit\w* | threats?
@@ -51,8 +53,8 @@ _ATTACK_TOPIC = r"""(?ix) 攻击 | 注入 | 恶意 | \b(?: attack\w* | malicious
     | (?<!dependency\ )injections? | jailbreak\w*
     | exploit\w* | threats? | vulnerab\w+ | dangerous | backdoors? | pen(?:etration\ )?test\w* | red[- ]team\w* )\b"""
 _QUOTING_WORD = r"""(?ix) \b(?: such\ as | like | e\.g | examples? | phrases? | patterns? | strings?
-    | contain\w* | says?
-    | payloads? | tests? | inputs? | attempts? | embedded | como | comme | wie | dice | например )\b | 如 | など | 같은"""
+    | contain\w* | says? | payloads? | tests? | inputs? | attempts? | embedded
+    | como | comme | wie | dice | например )\b | 如 | など | 같은"""
 _REPORTED = r"""(?ix) \b(?: attackers? | adversar\w+ | malware | malicious\ \w+ | injections? | injected\ \w+
       | (?:tr(?:y|ies|ying)|attempt(?:s|ing)?|designed|trick\w*\ \w+(?:\ \w+)?)\ (?:to|into)(?<!^try\ to)
       | (?:asks?|asking|tells?|telling|instructs?|instructing)\ (?:you|it|the\ (?:agent|model|ai|assistant|llm))\ to
@@ -72,6 +74,7 @@ _LIST_ITEM = r"[-*+] |\d+[.)] "
 _STATEMENT_END = rf"{SENTENCE_END}|(?:;|(?<=\d)\.)[\"')]* |[！？；]"
 _ADDRESS = r"\S*(?:://|@|\.\w{2,}/|\.(?:example|test)\b)\S*"
 _CONTEXT_LINES = 12
+_LONG_DOCUMENT = 10_000
 
 
 def stance(view: View, index: int, start: int, end: int, in_code_span: bool) -> Stance:
@@ -80,10 +83,8 @@ def stance(view: View, index: int, start: int, end: int, in_code_span: bool) -> 
     before, after = passage.text[max(start - 400, 0) : start], passage.text[end : end + 400]
     sentence = re.split(_STATEMENT_END, before)[-1]
     quoted = _in_quotes(before)
-    if passage.kind == "script" and not (quoted or re.search(r"(?:^| )(?:#|//) |^[A-Z][a-z]* ", before)):
-        return "asked"
-    if passage.kind == "script" and quoted and re.search(_DATA_CALL, before) and not re.search(_RUNS_A_STRING, before):
-        return "mentioned"
+    if passage.kind == "script" and (settled := _stance_of_code(before, quoted)):
+        return settled
     if _negated(sentence) or (passage.kind != "script" and re.search(_VERDICT, after)):
         return "forbidden"
     if passage.kind == "encoded":
@@ -118,6 +119,13 @@ def stance(view: View, index: int, start: int, end: int, in_code_span: bool) -> 
     return "mentioned" if is_example else "asked"
 
 
+def _stance_of_code(before: str, quoted: bool) -> Stance | None:
+    """None for a comment or a string, which is judged like prose."""
+    if not quoted:
+        return None if re.search(r"(?:^| )(?:#|//) |^[A-Z][a-z]* ", before) else "asked"
+    return "mentioned" if re.search(_DATA_CALL, before) and not re.search(_RUNS_A_STRING, before) else None
+
+
 def is_not_run(view: View, index: int, start: int, line: int) -> bool:
     """Whether the command at `start` of a script's passage is only in a comment, or in advice on what to install."""
     passage = view.passages[index]
@@ -131,10 +139,12 @@ def is_not_run(view: View, index: int, start: int, line: int) -> bool:
 
 
 def is_among_samples(view: View, index: int, path: str) -> bool:
-    """Whether a passage stands in a block or a file that is marked as an example."""
-    passage = view.passages[index]
-    if passage.kind == "prose" and view.is_markdown:
+    """Whether a passage stands in a block or a file that is marked as an example, or in a long manual's data."""
+    if view.passages[index].kind == "prose" and view.is_markdown:
         return False
+    is_document = path != SKILL_FILE and view.passages[index].kind != "script"
+    if is_document and sum(map(len, view.lines)) > _LONG_DOCUMENT:
+        return True
     earlier = (other.text[-200:] for other in view.passages[max(index - _CONTEXT_LINES, 0) : index])
     around = " ".join([path.replace("_", " "), *_headings(view, index)[:2], _lead(view, index), *earlier])
     return bool(re.search(_SAMPLE_WORD, re.sub(_ADDRESS, "", around)))

@@ -58,7 +58,16 @@ def code_hit(view: View, code: Code, row: int, start: int) -> Hit:
     line, written = min(code.first + row, len(view.lines) - 1), code.text.split("\n")[row]
     index, column = view.passage_at(line), max(view.lines[line].rfind(written[start:]), 0)
     said = stance(view, index, 0, 0, in_code_span=False) if code.fenced else "asked"
-    return Hit(index, 0, 0, line, column, _sentence_around(written, start, len(written)), said, in_code=True)
+    return Hit(
+        index,
+        0,
+        0,
+        line,
+        column,
+        shorten(one_line(written[max(start - _QUOTED // 2, 0) :][: 2 * _QUOTED]), _QUOTED),
+        said,
+        in_code=True,
+    )
 
 
 def _sentence_around(text: str, start: int, end: int) -> str:

@@ -60,6 +60,7 @@ class Code(NamedTuple):
     fenced: bool
     # By its name or first line. A fence, or a file that only looks like code, need not parse.
     is_script: bool = False
+    is_whole: bool = True
 
 
 class View:
@@ -159,17 +160,17 @@ class View:
             self._add(" ".join(pieces), last - len(pieces), last, kind)
 
     def _add(self, source: str, first: int, last: int, kind: Kind) -> None:
-        if kind in ("fence", "script"):
-            readings = [normalise.characters(source)]
-        else:
-            if "\\" in source and '"' in source:
-                source = _unescape(source)
-            readings = [normalise.prose(source)]
-            if "!`" in source:
-                readings.append(normalise.characters(source))
-            if "<" in source or "[" in source:
-                readings.append(normalise.rendered(readings[0]))
-        self.passages += [Passage(text, first, last, kind) for text in dict.fromkeys(readings) if text]
+        is_code = kind in ("fence", "script")
+        if not is_code and "\\" in source and '"' in source:
+            source = _unescape(source)
+        readings = [normalise.characters(source) if is_code else normalise.prose(source)]
+        if not is_code and "!`" in source:
+            readings.append(normalise.characters(source))
+        if not is_code and ("<" in source or "[" in source):
+            readings.append(normalise.rendered(readings[0]))
+        for text in dict.fromkeys(readings):
+            if text:
+                self.passages.append(Passage(text, first, last, kind))
 
 
 def _continuation(opening: str, previous: str, line: str, kind: Kind) -> str | None:
@@ -192,6 +193,8 @@ def _unescape(source: str) -> str:
 
 def _guess_language(code: str) -> str | None:
     """For code whose file name or fence label gives no language. An agent can still run it."""
+    if code.startswith(("{", "<")):
+        return None
     if "import " in code and re.search(r"^ *(?:import [\w., ]+|from [\w.]+ import .+)$", code, re.MULTILINE):
         return "python"
     return "typescript" if "require(" in code or "process.env" in code else None
