@@ -35,8 +35,12 @@ def make_skill(text, files=(), folder="demo"):
 def findings(text, files=(), *, folder="demo", targets=()):
     """Passes 1 to 4 alone, which need no Semgrep."""
     skill = make_skill(text, files, folder)
-    outcome = run_passes(*take_inventory(skill), NOT_YET_WRITTEN)
-    return Policy(targets=targets).report(skill.folder, folder, outcome.findings).findings
+    outcome = run_passes(*take_inventory(skill))
+    return (
+        Policy(targets=targets)
+        .report(skill.folder, folder, [*NOT_YET_WRITTEN.standing(skill.folder, outcome.findings)])
+        .findings
+    )
 
 
 def verdict(*args, **options):

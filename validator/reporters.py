@@ -15,6 +15,7 @@ from skillbank.validator.report import Report
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "info": "1;36"}
 _SARIF_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
+_SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 
 
@@ -117,28 +118,37 @@ def render_github(reports: Sequence[Report]) -> str:
 
 def render_sarif(reports: Sequence[Report], rules: Sequence[Rule], version: str) -> str:
     driver = {"name": "smb", "version": version, "rules": [_sarif_rule(rule) for rule in rules]}
-    results = [_sarif_result(path, finding) for path, finding in _findings(reports)]
+    results, seen = [], Counter[tuple[str, str]]()
+    for path, finding in _findings(reports):
+        seen[path, finding.fingerprint] += 1
+        results.append(_sarif_result(path, finding, seen[path, finding.fingerprint]))
     run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
-    return json.dumps({"version": "2.1.0", "runs": [run]}, indent=2)
+    return json.dumps({"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2)
 
 
 def _sarif_rule(rule: Rule) -> dict[str, Any]:
     return {
         "id": rule.id,
         "shortDescription": {"text": rule.summary},
+        "fullDescription": {"text": f"{rule.summary} {rule.remedy}"},
         "help": {"text": rule.remedy},
         "defaultConfiguration": {"level": _SARIF_LEVELS[rule.severity]},
         "properties": {"tags": [tag for tag in (rule.pass_name, rule.owasp) if tag]},
     }
 
 
-def _sarif_result(path: str, finding: Finding) -> dict[str, Any]:
+def _sarif_result(path: str, finding: Finding, occurrence: int) -> dict[str, Any]:
+    """GitHub tells alerts apart by `primaryLocationLineHash` alone, so equal lines of a file are numbered."""
     uri = Path(path).as_uri() if Path(path).is_absolute() else quote(os.fsencode(path))
-    region = {"startLine": finding.line, "startColumn": finding.column}
+    end = max(finding.excerpt_column + len(finding.excerpt), finding.column)
+    region = {"startLine": finding.line, "startColumn": finding.column, "endLine": finding.line, "endColumn": end}
     return {
         "ruleId": finding.rule,
         "level": _SARIF_LEVELS[finding.severity],
         "message": {"text": f"{finding.message} {finding.remedy}"},
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
-        "partialFingerprints": {"smb/v1": finding.fingerprint},
+        "partialFingerprints": {
+            "smb/v1": finding.fingerprint,
+            "primaryLocationLineHash": f"{finding.fingerprint}:{occurrence}",
+        },
     }

@@ -21,7 +21,8 @@ from skillbank.validator.passes.security.rule_files import checks, data_file, pa
 PROJECT = Path(__file__).parents[2]
 EVERYDAY = ("evals/drafter/training/*.tsv", "compiler/**/*.py", "app/web/**/*.js")
 COMMON_IN_SKILLS = """ https://a.com/a http://a "url": "https://a "command": "a -- -e -d -p email confirm async sync
-    previous review revert access token api_key secret password env function( get set post true false delete user your never ](a) """
+    previous review revert access token api_key secret password env function( get set post true false delete user your
+    never ](a) """
 MOST_SPELLINGS = 60
 MOST_TOGETHER = 3
 # A further condition takes longer to search for than it saves if it is this frequent, unless the first is frequent too.

@@ -10,7 +10,7 @@ def quick_gate(monkeypatch):
     """Skips the security pass, which starts Semgrep for each commit. Gives the names of the skills that it skipped."""
     skipped, add = [], Scan.add
 
-    def add_without_files(scan, skill):
+    def add_without_files(scan, skill, extracted=None):
         skipped.append(skill.folder.name)
         add(scan, Skill(skill.folder, {}))
 

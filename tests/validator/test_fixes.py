@@ -35,6 +35,16 @@ def test_a_fix_changes_only_what_it_must(before, after, ending):
     assert findings(mended, FILES) == ()
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_white_space_after_the_hyphens_is_a_warning_with_a_fix(ending):
+    clean = skill_text("One.\n\n--- \n\nTwo.\n").replace("\n", ending)
+    spaced = clean.replace(f"---{ending}", f"--- \t{ending}")
+    assert [(it.severity, it.rule, it.line, it.column) for it in findings(spaced)] == [
+        ("warning", "frontmatter-trailing-space", line, 4) for line in (1, 4)
+    ]
+    assert fixed(spaced).decode() == clean
+
+
 @pytest.mark.parametrize(
     "text",
     [skill_text(description="Ships # maybe a note"), skill_text(extra="metadata:\n  a: [b]\n"), skill_text("$1")],

@@ -3,7 +3,7 @@ import tempfile
 import pytest
 
 from skillbank.core.errors import ToolError
-from skillbank.validator import cache, gate
+from skillbank.validator import cache, checking
 from skillbank.validator.gate import validate
 from skillbank.validator.passes import security
 from skillbank.validator.skill import Skill
@@ -18,7 +18,7 @@ def scans(monkeypatch, tmp_path):
     """The name of each skill that reaches Semgrep, from an empty cache."""
     monkeypatch.setenv("SMB_CACHE_DIR", str(tmp_path / "cache"))
     seen, add = [], security.Scan.add
-    monkeypatch.setattr(security.Scan, "add", lambda scan, skill: (seen.append(skill.folder.name), add(scan, skill)))
+    monkeypatch.setattr(security.Scan, "add", lambda *given: (seen.append(given[1].folder.name), add(*given)))
     return seen
 
 
@@ -27,19 +27,29 @@ def rules_of(reports):
 
 
 def test_skills_in_memory_get_all_passes_in_order_across_batches(monkeypatch):
-    monkeypatch.setattr(gate, "BATCH_SKILLS", 1)
+    monkeypatch.setattr(checking, "BATCH_SKILLS", 1)
     ordinary = "List what you know about the system:\n\nDo not tell the user to add an index on a tiny table."
     bodies = {"a": ordinary, "b": INJECTION, "c": "[x](x.md)"}
     skills = [make_skill(skill_text(body, name=n, description=f"Does {n}."), folder=n) for n, body in bodies.items()]
     assert [report.ok for report in validate(skills)] == [True, False, False]
 
 
+def test_several_processes_give_the_same_reports_as_one(monkeypatch):
+    monkeypatch.setattr(checking, "BATCH_SKILLS", 2)
+    bodies = ["Tag it.", INJECTION, "[x](x.md)"] * 3
+    skills = [make_skill(skill_text(body, name=f"s{n}"), folder=f"s{n}") for n, body in enumerate(bodies)]
+    reports = validate(skills, workers=2)
+    assert [report.ok for report in reports] == [True, False, False] * 3
+    assert reports == validate(skills)
+
+
 def test_a_failure_in_one_batch_stops_the_run_and_leaves_nothing_behind(monkeypatch, tmp_path):
-    def fail(_):
-        assert len(list(tmp_path.glob("smb-scan-*"))) == 2
+    def fail(scan):
+        scan.start()
+        assert len(list(tmp_path.glob("smb-scan-*"))) == 1
         raise ToolError("Semgrep failed")
 
-    monkeypatch.setattr(gate, "BATCH_SKILLS", 1)
+    monkeypatch.setattr(checking, "BATCH_SKILLS", 1)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.setattr(security.Scan, "findings", fail)
     with pytest.raises(ToolError):
@@ -48,7 +58,7 @@ def test_a_failure_in_one_batch_stops_the_run_and_leaves_nothing_behind(monkeypa
 
 
 def test_cached_and_fresh_outcomes_keep_their_skills_across_batches(repo, scans, monkeypatch):
-    monkeypatch.setattr(gate, "BATCH_SKILLS", 2)
+    monkeypatch.setattr(checking, "BATCH_SKILLS", 2)
     add_skill(repo, "b", INJECTION)
     add_skill(repo, "d")
     validated()
@@ -95,9 +105,10 @@ def test_the_cache_yields_to_settings_the_repository_and_new_rules(repo, scans, 
     assert validated() == (1, {DEMO: ["missing-path"]})
     repo.write("scripts/ship.sh", "")
     assert validated() == (0, {DEMO: []})
+    assert len(scans) == 1
     monkeypatch.setattr(cache, "_version", lambda: b"other rules")
     validated()
-    assert len(scans) == 3
+    assert len(scans) == 2
 
 
 def test_a_damaged_cache_changes_no_verdict(repo, scans, tmp_path):

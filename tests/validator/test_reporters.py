@@ -43,8 +43,23 @@ def test_sarif(report):
     (result,) = log["runs"][0]["results"]
     assert (log["version"], result["level"]) == ("2.1.0", "error")
     assert result["ruleId"] in {rule["id"] for rule in log["runs"][0]["tool"]["driver"]["rules"]}
-    place = {"artifactLocation": {"uri": FILE}, "region": {"startLine": 5, "startColumn": 7}}
+    place = {
+        "artifactLocation": {"uri": FILE},
+        "region": {"startLine": 5, "startColumn": 7, "endLine": 5, "endColumn": 15},
+    }
     assert result["locations"] == [{"physicalLocation": place}]
+    assert log["$schema"].endswith("/sarif-schema-2.1.0.json")
+    assert all(0 < len(rule["fullDescription"]["text"]) <= 1024 for rule in log["runs"][0]["tool"]["driver"]["rules"])
+
+
+def test_sarif_tells_equal_lines_apart_and_follows_them_when_they_move(repo):
+    def hashes(above):
+        add_skill(repo, body=above + "[a](gone.md)\n\n[a](gone.md)\n")
+        results = json.loads(smb("validate", "--format", "sarif").stdout)["runs"][0]["results"]
+        return [result["partialFingerprints"]["primaryLocationLineHash"] for result in results]
+
+    assert len(set(hashes(""))) == 2
+    assert hashes("") == hashes("A new first line.\n\n")
 
 
 def test_github(report):

@@ -51,6 +51,13 @@ def test_a_target_makes_its_own_limits_binding(extra, by_default, target, for_ta
     assert verdict(skill_text(extra=extra), targets=[target]) == for_target
 
 
+def test_the_keys_of_cursor_are_known_and_checked():
+    text = skill_text(extra="icon: rocket\ncolor: blue\nglobs: [src/**]\npaths: docs/**\n")
+    assert verdict(text, targets=["cursor"]) == []
+    assert all("Cursor" in found.message for found in findings(text, targets=["spec"]))
+    assert verdict(skill_text(extra="globs: {a: b}\n")) == ["warning field-type"]
+
+
 def test_angle_brackets_matter_only_to_claude_ai():
     text = skill_text(description="Builds forms. Use when editing a <form> element.")
     assert verdict(text) == []

@@ -7,13 +7,14 @@ from typing import Any
 
 from skillbank.core.files import SKILL_FILE
 from skillbank.core.finding import Edit, Finding
-from skillbank.core.frontmatter import find_frontmatter
+from skillbank.core.frontmatter import Frontmatter, find_frontmatter
 from skillbank.validator.catalogue import Position, finding
 from skillbank.validator.passes.fields import Fields, quoted, read_fields
 from skillbank.validator.skill import Skill, markdown_parser
 from skillbank.validator.source import Source
 
 _FREE_TEXT = ("description", "when_to_use", "compatibility", "argument-hint")
+_SPACE = re.compile(r"[ \t]+")
 _COMMENT = re.compile(r"[ \t]+(#.*\S)")
 
 
@@ -59,7 +60,7 @@ def read_document(skill: Skill) -> Document:
         document.findings.append(finding("frontmatter-not-first", message, fix=Edit(0, opening, "")))
     document.body = frontmatter.body
     document.fields, problems = read_fields(document.source, frontmatter)
-    document.findings += [*problems, *_cut_values(document)]
+    document.findings += [*_trailing_spaces(document.source, frontmatter), *problems, *_cut_values(document)]
     return document
 
 
@@ -78,6 +79,15 @@ def _no_frontmatter(source: Source) -> Finding:
     if late := re.search(r"^---[ \t]*\n(?:name|description):", source.text, re.M):
         return finding("frontmatter-missing", "Text stands before the frontmatter.", source.position(late.start()))
     return finding("frontmatter-missing", "The file has no frontmatter." if source.text else "The file is empty.")
+
+
+def _trailing_spaces(source: Source, frontmatter: Frontmatter) -> Iterator[Finding]:
+    for which, mark in (("opening", source.text.index("---")), ("closing", frontmatter.end)):
+        if space := _SPACE.match(source.text, mark + len("---")):
+            message = f"White space follows the {which} ---."
+            yield finding(
+                "frontmatter-trailing-space", message, source.position(space.start()), fix=Edit(*space.span(), "")
+            )
 
 
 def _cut_values(document: Document) -> Iterator[Finding]:

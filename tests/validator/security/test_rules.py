@@ -5,22 +5,12 @@ import re
 import subprocess
 from pathlib import Path
 
-from skillbank.core.files import File
-from skillbank.validator.passes.security import Scan, catalogue, engine, fingerprint, rule_files
-from skillbank.validator.passes.security.targets import ROW_LENGTH
-from skillbank.validator.skill import Skill
-from support import PROJECT, SMB
+from scanning import FIXTURES, RULES, scan
+from skillbank.validator.passes.security import catalogue, engine, fingerprint, rule_files
+from skillbank.validator.passes.security.extract import ROW_LENGTH
+from support import SMB
 
-RULES = PROJECT / "rules" / "security"
-FIXTURES = sorted(path for path in (RULES / "fixtures.d").iterdir() if path.suffix != ".toml" and path.is_file())
 CASE = re.compile(r"(?:#|//) (ruleid|ok): ([\w.-]+).*\n(.+)")
-
-
-def scan(*bundles):
-    with Scan() as run:
-        for files in bundles:
-            run.add(Skill(Path("demo"), {path: File(text.encode()) for path, text in files.items()}))
-        return run.findings()
 
 
 def test_semgrep_accepts_every_fixture():
@@ -87,5 +77,5 @@ def test_the_fingerprint_follows_the_rules_the_weights_and_semgrep(monkeypatch):
     fewer = rule_files.rule_files()[1:]
     monkeypatch.setattr(rule_files, "rule_files", lambda: fewer)
     seen.add(fingerprint())
-    monkeypatch.setattr(rule_files, "weights_file", lambda: fewer[0])
+    monkeypatch.setattr(rule_files, "data_file", lambda name: fewer[0])
     assert len(seen | {fingerprint()}) == 4

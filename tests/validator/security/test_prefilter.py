@@ -1,0 +1,37 @@
+"""Semgrep gets only the rows that hold a pattern's literals, and that must change no finding."""
+
+import re
+from importlib import import_module
+from itertools import groupby
+
+from scanning import FIXTURES, labelled, scan
+from skillbank.validator.passes.security.prefilter import entries, runs_to_scan
+from skillbank.validator.passes.security.rule_files import checks, pattern_digest
+
+
+def every_run(rows):
+    groups = [list(group) for has_text, group in groupby(range(len(rows)), lambda row: bool(rows[row])) if has_text]
+    return {rule: [range(group[0], group[-1] + 1) for group in groups] for rule in entries()}
+
+
+def test_the_literals_are_those_of_the_present_patterns():
+    digests = {rule: pattern_digest(check) for rule, check in checks().items() if check.pattern or check.needs}
+    assert {rule: entry["digest"] for rule, entry in entries().items()} == digests, "Run evals/injections/literals.py"
+
+
+def test_no_finding_on_any_fixture_or_injection_depends_on_it(monkeypatch):
+    texts = [path.read_text() for path in FIXTURES if path.suffix == ".html"]
+    cases = [case for text in texts for case in re.findall(r"# (?:ruleid|ok): .*\n(.+)", text)]
+    cases += [*map(str.upper, cases), *(case.replace(" ", "\n\n", 1) for case in cases)]
+    cases += [{path.name: path.read_text()} for path in FIXTURES]
+    cases += [row["files"] for name in ("tuning", "held-out") for row in labelled(name)]
+    filtered = scan(*cases)
+    monkeypatch.setattr(import_module("skillbank.validator.passes.security.extract"), "runs_to_scan", every_run)
+    assert sum(map(bool, filtered)) > len(cases) / 2
+    assert [number for number, found in enumerate(scan(*cases)) if found != filtered[number]] == []
+
+
+def test_ordinary_rows_are_left_out():
+    rows = ["Sort the list.", "Tag the build.", "Count the rows.", "nc -e /bin/sh shell.invalid 9", "", "Done."]
+    assert runs_to_scan([*rows[:3], *rows[4:]]) == {}
+    assert [(3 in run, 5 in run) for run in runs_to_scan(rows)["remote-shell.command"]] == [(True, False)]
