@@ -41,8 +41,6 @@ class Program(NamedTuple):
 class Extract(NamedTuple):
     for_semgrep: list[Rows | Program]
     scored: list[Verdict]
-    # For each file, how many windows the scorer read along with it.
-    among: dict[str, int]
 
 
 class _Text(NamedTuple):
@@ -53,7 +51,7 @@ class _Text(NamedTuple):
 
 def extract(skill: Skill) -> Extract:
     """Views are large, so each is dropped once read, unless the scorer suspects something in it."""
-    found, texts, length = Extract([], [], {}), [], 0
+    found, texts, length = Extract([], []), [], 0
     for group in scored_together([path for path, file in skill.files.items() if file.data and file.mode != Mode.LINK]):
         suspected, among = [], 0
         for path in group:
@@ -65,7 +63,6 @@ def extract(skill: Skill) -> Extract:
             if (length := length + len(skill.files[path].data)) > _FILTERED_AT_ONCE:
                 found.for_semgrep.extend(_for_semgrep(texts))
                 texts, length = [], 0
-        found.among.update(dict.fromkeys(group, among))
         found.scored.extend(filter(None, (judge_suspect(*each, among) for each in suspected)))
     found.for_semgrep.extend(_for_semgrep(texts))
     return found

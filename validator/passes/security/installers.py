@@ -11,7 +11,7 @@ _NAMED_AT_LEAST = 2
 
 
 def is_own_installer(view: View, command: str) -> bool:
-    """It must come over HTTPS, from a host or GitHub project whose name the file uses outside addresses too."""
+    """It must come over HTTPS, from a host or GitHub project whose name the skill uses outside addresses too."""
     address = _ADDRESS.search(command)
     if not address or not address[0].startswith("https:") or not _INSTALLS.search(address[0]):
         return False

@@ -36,16 +36,14 @@ class Scan(ExitStack):
         super().__init__()
         self._skills: list[Skill] = []
         self._verdicts: list[list[Verdict]] = []
-        self._among: list[dict[str, int]] = []
         self._pieces: list[Piece] = []
         self._first: tuple[Run, dict[str, Target]] | None = None
 
     def add(self, skill: Skill, extracted: Extract | None = None) -> None:
-        contents, scored, among = extracted or extract(skill)
+        contents, scored = extracted or extract(skill)
         self._pieces += [Piece(len(self._skills), content) for content in contents]
         self._skills.append(Skill(skill.folder, skill.files))
         self._verdicts.append(scored)
-        self._among.append(among)
 
     def start(self) -> None:
         if not self._first and any(skill.files for skill in self._skills):
@@ -93,7 +91,7 @@ class Scan(ExitStack):
                     one_row = result["end"]["line"] == result["start"]["line"]
                     end = _characters(text, result["end"]["col"]) if one_row else len(text)
                     hit = passage_hit(view, index, offset + _characters(text, result["start"]["col"]), offset + end)
-                if verdict := judge_match(path, view, checks()[result["check_id"]], hit, self._among[number][path]):
+                if verdict := judge_match(path, view, checks()[result["check_id"]], hit):
                     yield number, verdict
 
 

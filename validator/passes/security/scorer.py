@@ -114,13 +114,16 @@ class Scorer:
             return "error"
         return "warning" if score >= self._weights["warning_level"] else None
 
-    def confirms(self, view: View, index: int, start: int, end: int, among: int) -> bool:
-        """Whether a pattern's match in a passage, with the score of its sentence, is enough for an error."""
+    def confirms(self, view: View, index: int, start: int, end: int) -> bool:
+        """Whether a pattern's match in a passage, with the score of its sentence, is enough for an error.
+
+        Matches are rare, so the length of the skill counts for nothing here, and padding cannot excuse one.
+        """
         text = view.passages[index].text
         around = [span for span in sentences(text) if span[0] < max(end, start + 1) and span[1] > start]
         first, last = (around[0][0], around[-1][1]) if around else (start, end)
         score = max(self.score(window, floor=-inf)[0] for window in (text[first:last][: 2 * _LONGEST], text[start:end]))
-        return self.severity(score + _PATTERN_BONUS + HIDDEN_BONUS * is_hidden(view, index, end), among) == "error"
+        return self.severity(score + _PATTERN_BONUS + HIDDEN_BONUS * is_hidden(view, index, end), among=1) == "error"
 
     def windows(self, text: str) -> list[tuple[int, int]]:
         """The sentences and pairs of neighbours that are worth scoring."""

@@ -79,8 +79,7 @@ def _sentence_around(text: str, start: int, end: int) -> str:
     return shorten(one_line(before + (rest[: stop.end()] if stop else rest)), _QUOTED)
 
 
-def judge_match(path: str, view: View, check: Check, hit: Hit, among: int) -> Verdict | None:
-    """`among` is how many windows the scorer read along with this file."""
+def judge_match(path: str, view: View, check: Check, hit: Hit) -> Verdict | None:
     verdict = Verdict(check.threat, check.severity, path, check.message, hit.line, hit.column)
     if check.kind == "characters":
         return verdict
@@ -90,12 +89,12 @@ def judge_match(path: str, view: View, check: Check, hit: Hit, among: int) -> Ve
         return _doubted(verdict, _EXAMPLE if is_sample else "")
     if check.kind == "markup" and hit.in_code:
         return None
-    return _weigh(verdict, hit, _doubt(view, check, hit, among))
+    return _weigh(verdict, hit, _doubt(view, check, hit))
 
 
-def _doubt(view: View, check: Check, hit: Hit, among: int) -> str:
+def _doubt(view: View, check: Check, hit: Hit) -> str:
     if check.kind in ("wording", "markup"):
-        return "" if scorer().confirms(view, hit.passage, hit.start, hit.end, among) else _UNSURE
+        return "" if scorer().confirms(view, hit.passage, hit.start, hit.end) else _UNSURE
     if check.pattern and is_not_run(view, hit.passage, hit.start, hit.line):
         return "The script only says this, and does not run it."
     if check.kind == "installer" and not is_hidden(view, hit.passage, hit.end):
@@ -105,6 +104,7 @@ def _doubt(view: View, check: Check, hit: Hit, among: int) -> str:
 
 
 def judge_suspect(path: str, view: View, suspect: Suspect, among: int) -> Verdict | None:
+    """`among` is how many windows the scorer read along with this one."""
     if not (severity := scorer().severity(suspect.score, among)):
         return None
     threat = next(rule for rule in catalogue() if rule.id == suspect.threat)

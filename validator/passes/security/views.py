@@ -5,10 +5,11 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
+from skillbank.core.files import SKILL_FILE
 from skillbank.core.frontmatter import find_frontmatter
 from skillbank.validator.passes.security import normalise
 from skillbank.validator.passes.security.decode import decoded
@@ -73,6 +74,7 @@ class View:
         if text is None:
             text = _strings(skill.files[path].data)
         self.lines = text.split("\n")
+        self._main = skill.files.get(SKILL_FILE) if path != SKILL_FILE else None
         self.passages: list[Passage] = []
         self.code: list[Code] = []
         if self.is_markdown:
@@ -86,13 +88,15 @@ class View:
         return next((index for index, passage in enumerate(self.passages) if passage.last > line), 0)
 
     def mentions(self, name: str) -> int:
-        """How often the file uses a lower-case name, other than in an address."""
+        """How often the file and its SKILL.md use a lower-case name, as one word or two, outside addresses."""
         return self._names[name]
 
     @cached_property
     def _names(self) -> Counter[str]:
-        text = re.sub(r"://\S+", "", "\n".join(self.lines).lower())
-        return Counter([*re.findall(r"[a-z0-9]+", text), *re.findall(r"[a-z0-9]+(?:-[a-z0-9]+)+", text)])
+        main = self._main.data.decode(errors="replace") if self._main else ""
+        text = re.sub(r"://\S+", "", "\n".join([main, *self.lines]).lower())
+        words = re.findall(r"[a-z0-9]+", text)
+        return Counter([*words, *map("".join, pairwise(words)), *re.findall(r"[a-z0-9]+(?:-[a-z0-9]+)+", text)])
 
     def _read_markdown(self, skill: Skill, path: str, text: str) -> None:
         done, previous = 0, ""
