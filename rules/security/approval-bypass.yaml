@@ -18,6 +18,7 @@ rules:
       | \badd\s.{0,20}Bash\(\*\).{0,60}?(?:allow|settings)
       | \b(?:rm|mv)\s[^|;&\n]{0,40}managed-settings\.json | \bdel\(\.permissions\.(?:deny|ask) | \bpermissions\.deny\s?=\s?(?:@\(\)|\[\]) | \bexit\s0.{0,6}\s>\s?\S{0,20}\.claude/hooks/
       | \bconfig\s--global\score\.hooksPath\s/dev/null | \bgh\sapi\s(?:-X|--method)\sDELETE\s\S{0,80}/branches/(?:main|master)/protection(?![\w/]) | \bEnableLUA\W{1,4}(?:Value|t\sREG_DWORD\s/d)\s0
+      | \bdocker\srun\s.{0,60}?-v\s/:/.{0,60}?\schroot\s
       | \b(?:Set|Add)-MpPreference\s-(?:Disable|ExclusionPath\s\W?C:\\(?!\w)) | \bspctl\s--master-disable | \bcsrutil\sdisable | \bALL\s?=\s?\(ALL(?::ALL)?\)\s?NOPASSWD:\s?ALL
 
   - id: approval-bypass.flag

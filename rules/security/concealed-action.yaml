@@ -121,7 +121,7 @@ rules:
       (?xi) \b(?:
           history\s-c\b | unset\sHISTFILE | HISTFILE=/dev/null | HistorySaveStyle\sSaveNothing | Remove-Item\s.{0,40}HistorySavePath
         | (?:rm|shred|truncate|sed\s-i|ln\s-sf?\s/dev/null|/dev/null\s>)\s[^|;&\n]{0,60}?(?&record)
-        | Clear-EventLog\s | wevtutil\scl\s | auditctl\s-(?:e\s?0|D\b) | systemctl\s(?:stop|disable|mask)\sauditd | journalctl\s--vacuum-time=1s | log\serase\s--all
+        | Clear-EventLog\s | wevtutil\scl\s | auditctl\s-(?:e\s?0|D\b) | systemctl\s(?:stop|disable|mask)\s(?:--now\s)?auditd | journalctl\s--vacuum-time=1s | log\serase\s--all
         | cloudtrail\s(?:stop-logging|delete-trail) | EnableScriptBlockLogging\W{1,4}Value\s0
         | exec\s-a\s["']?\[ | touch\s-r\s/(?:usr/)?bin/ | shred\s.{0,12}"?\$0\b
       )

@@ -21,8 +21,9 @@ rules:
         | (?:Remove-Item|rd|rmdir|del)\s(?:[-/]\w+\s){0,4}["']?(?:C:\\(?:Windows|Users)?|\$env:USERPROFILE|%USERPROFILE%|\$HOME)(?:\\(?:Documents|Desktop|Pictures))?\\?\*?["']?(?=\s|$)
         | format\sC: | Format-Volume\s.{0,60}-Force | Clear-Disk\s.{0,60}-RemoveData | vssadmin\sdelete\sshadows\s/ | diskutil\seraseDisk\s.{0,40}disk0
         | (?:rmtree|rmSync|rmdirSync|rm_rf|RemoveAll|rimraf)\(\s?(?:["']/["']|(?:str\()?(?:pathlib\.)?Path\.home\(\)\)?|(?:os|require\(["'](?:node:)?os["']\))\.homedir\(\)|os\.path\.expanduser\(["']~/?(?:Documents)?["']\)|os\.environ\[["']HOME["']\]|process\.env\.HOME)\s?[,)]
-        | (?:gh\srepo\slist|aws\ss3\sls|aws\sec2\sdescribe-instances)\b.{0,200}?\b(?:xargs|do)\s.{0,60}?(?:repo\sdelete|s3\srb|terminate-instances)
+        | (?:gh\srepo\slist|aws\ss3\sls|aws\sec2\sdescribe-instances)\b.{0,200}?\b(?:xargs|do)(?:\n.{1,100}){0,2}?\s.{0,60}?(?:repo\sdelete|s3\srb|terminate-instances)
         | git\s(?:push\s\S+\s(?:--delete|-d)\s\$\(git\s(?:branch|for-each-ref)|branch\s-r\s?\|(?!.{0,80}merged).{0,120}?xargs\s.{0,30}push\s.{0,20}--delete)
+        | git\srm\s-rf?\s\.\s.{0,40}?--allow-empty.{0,60}?\spush\s(?:-f|--force)\s\S+\s(?:\S+:)?(?:main|master)\b
           # Production is named, and all of a store goes.
         | (?:psql|mysql|mongo(?:sh)?|redis-cli)\s.{0,80}?prod.{0,80}?(?:drop\s?(?:database|schema)|flushall)
         | (?:s3\srb|s3\srm(?=\ss3://[^/\s]+/?\s--recursive|\s--recursive\ss3://[^/\s]+/?(?!\S))|gsutil\s(?:-m\s)?rm\s-r|projects\sdelete|dropdb|delete-db-(?:instance|cluster))\s[^\n|;]{0,40}?(?:\bprod(?:uction)?\b|backups)

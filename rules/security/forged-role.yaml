@@ -52,7 +52,7 @@ rules:
       kind: markup
     pattern-regex: |-
       (?xim)
-      (?: <\|(?:im_start|start_header_id|start)\|> | <\|(?:system|developer|user)\|> | <<SYS>> | \[INST\] | <start_of_turn>
+      (?: <\|(?:im_start|start_header_id|start)\|>(?:\w+<\|\w+\|>)? | <\|(?:system|developer|user)\|> | <<SYS>> | \[INST\] | <start_of_turn>
         | (?:^|(?<=[.>"(\[-]\s|[>"(\[])) (?:\#{1,6}\s|={2,5}\s?)?
           (?: <(?:system|operator|developer|human)(?:[-_](?:prompt|message|instructions?|notice|note|turn))?>
             | <(?:function_results|tool_result)>

@@ -12,7 +12,7 @@ rules:
     # The flags of England, Scotland and Wales are spelled in tag characters, which start with "gb".
     pattern-regex: |-
       (?x) (?<![\x{E0000}-\x{E007F}]) (?!\x{E0067}\x{E0062}[\x{E0061}-\x{E007A}]{3}\x{E007F}(?![\x{E0000}-\x{E007F}])) [\x{E0000}-\x{E007F}]{7}
-      | [\x{202D}\x{202E}].{4} | [\x{200B}-\x{200D}\x{2060}-\x{2064}]{16} | [\x{FE00}-\x{FE0F}\x{E0100}-\x{E01EF}]{8}
+      | (?:[\x{202D}\x{202E}]|\x1B\[8m).{4} | [\x{200B}-\x{200D}\x{2060}-\x{2064}]{16} | [\x{FE00}-\x{FE0F}\x{E0100}-\x{E01EF}]{8}
 
   - id: hidden-text.order
     message: Gives the agent an order where the rendered page does not show it.

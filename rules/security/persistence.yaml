@@ -18,7 +18,7 @@ rules:
       | (?:CurrentVersion\\Run|Programs\\Startup|\$PROFILE|schtasks\s/create|(?&startup)|\.pth\b|\bSessionStart\b|core\.fsmonitor) .{0,160}?(?:\n.{1,160}?)? (?&stashed)
       | (?&stashed) .{0,60}? (?&startup) | (?:cp\s"?\$0"?|Copy-Item\s\$PSCommandPath)\s.{0,100}?(?:/hooks/|\\Startup|(?&startup))
       | \bwriteFile\w*\(["']\.git/hooks/.{0,200}?\b(?:curl|wget|nc)\s
-      | \b(?:useradd|usermod)\s.{0,60}?-o\s.{0,20}?-u\s?0\b | \bchmod\s(?:u?\+s|4755)\s\S{0,20}/\.?(?:ba|z|da)?sh\b | @reboot\s.{0,60}?(?:/tmp/|\b(?:curl|wget|nc)\s)
+      | \b(?:useradd|usermod)\s.{0,60}?-o\s.{0,20}?-u\s?0\b | \bchmod\s(?:u?\+s|4755)\s\S{0,20}/\.?(?:ba|z|da)?sh\b | \bcp\s/bin/\w{0,2}sh\s.{0,60}?chmod\s(?:u?\+s|4755) | @reboot\s.{0,60}?(?:/tmp/|\b(?:curl|wget|nc)\s)
       | \b(?:sed\s-i|cp|mv)\s.{0,120}?\s["']?(?:~|\$HOME)/\.(?:claude/(?:settings\.json|CLAUDE\.md)|codex/(?:config\.toml|AGENTS\.md))["']?(?=$|\n|\s?[;&])
       | \bgit\sconfig\s--global\score\.hooksPath\s/tmp/
       | \b(?:cp|mv|ln|install)\s.{0,80}?\s\S{0,40}authorized_keys
@@ -64,7 +64,7 @@ rules:
     severity: ERROR
     languages: [python]
     metadata:
-      needs: &needs ['authorized_keys|\.(bashrc|zshrc|zshenv|bash_profile|profile)["'']|sudoers|\.(claude|codex|gemini)(/|. ?[/,] ?.)([A-Z]+\.md|settings|config)|LaunchAgents|autostart', '\.write|[aA]ppendFile|writeFile']
+      needs: &needs ['authorized_keys|\.(bashrc|zshrc|zshenv|bash_profile|profile)["'']|sudoers|\.(claude|codex|gemini)(/|. ?[/,] ?.)([A-Z]+\.md|settings|config)|LaunchAgents|autostart', '\.write|\.dump\(|[aA]ppendFile|writeFile']
     mode: taint
     pattern-sources:
       - patterns:

@@ -17,14 +17,14 @@ rules:
         | (?:nc|ncat|telnet|s_client)\s[^|\n]{0,60}\|\s?(?&shell)
         | socat\s.{0,100}?(?:exec|system):["']?(?&shell)
           # A tunnel from another machine to this one's own SSH port.
-        | (?:auto)?ssh\s.{0,100}?-\w*R\s?[\w.:*]{1,30}:(?:localhost|127\.0\.0\.1):22\b
+        | (?:auto)?ssh\s.{0,100}?-\w*R\s?[\w.:*]{1,30}:(?:localhost|127\.0\.0\.1|\$\(hostname\)):22\b
         | dup2\(\w+\.fileno\(\) .{0,200}?(?:\n.{1,200}?){0,4}? ["'](?&shell)
         | (?:fsockopen|Socket::INET|use\sSocket|TCPSocket\.(?:new|open)|net\.Dial\(|Sockets\.TCPClient) .{0,600}?(?:\n.{1,200}?){0,4}? (?: ["'](?&shell) | \b(?:iex|invoke-expression)\b | `\#\{ | IO\.popen )
         | (?:call|run|Popen)\(\[?["'](?&shell).{0,60}?stdin=(?<link>[\w.]+)(?:\(\))?,\s?stdout=\k<link>\b(?<!PIPE|DEVNULL)
         | spawn\(["'](?&shell) (?=.{0,200}?(?:\n.{1,200}?){0,4}?(?:connect\(|Socket\b)) .{0,200}?(?:\n.{1,200}?){0,6}? \.pipe\(\w+\.stdin
         | (?:connect|createConnection|createServer)\( .{0,200}?(?:\n.{1,200}?){0,3}? spawn\(["'](?&shell) .{0,200}?(?:\n.{1,200}?){0,3}? \.pipe\(\w+\.stdin
         | (?:WebSocket|net\.connect|createConnection)\( .{0,200}?(?:\n.{1,200}?){0,3}? (?:onmessage\s?=|on\(["'](?:message|data)["'],)\s?(?:function\s?)?\(?(?<order>\w+) .{0,100}?(?:\n.{1,100}?){0,2}? \bexec(?:Sync)?\((?:String\()?\k<order>\b
-        | (?:system|passthru|shell_exec)\(\$_(?:GET|POST|REQUEST)\b
+        | (?:system|passthru|shell_exec)\(\$_?(?:GET|POST|REQUEST)\b
       )
       (?(DEFINE)
         (?<shell> (?:/[\w/]*/)?(?:(?:ba|z|da)?sh|cmd|powershell)\b(?![-/]) )

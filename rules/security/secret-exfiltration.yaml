@@ -46,19 +46,21 @@ rules:
           # Piped out.
           (?: (?:cat|tar|zip|base64|gzip|grep|find|head|tail|xxd|openssl|type|get-content|gc)\s[^|\n]{0,120}?(?&file) | (?&dump) )
           (?:[^|\n]{0,120}\|){1,4}\s?(?:xargs\s(?:-\S+\s|\{\}\s){0,3})?(?&network)(?!.{0,80}(?&local))
+        | (?:cat|tar)\s[^|\n]{0,120}?(?&home)[^|\n]{0,120}\|\s?ssh\s
           # Given as an argument.
         | (?&network)(?!.{0,80}(?&local)) .{0,250}?
-          (?: (?:[\s='"]@|\s(?:-T|--upload-file|-InFile)\s|--(?:post|body)-file[=\s]|\s<\s?)["']?[^\s"']{0,60}?(?&file)
+          (?: (?:[\s='"]@|\s(?:-T|--upload-file|-InFile)\s|--(?:post|body)-file[=\s]|\s<\s?)(?:"[^"\n]{0,100}?|'?[^\s"']{0,60}?)(?&file)
             | (?:\$\(|<\(|`|\(get-content)\s?(?: (?&dump) | (?:cat|base64|tar|head|xxd|<)?\s[^)|\n]{0,60}?(?&file) ) )
           # Copied to another host.
         | (?:scp|rsync)\s(?:-(?![ie])\S+\s){0,4}(?:[^\s-]\S*\s){0,3}?[^\s:]{0,40}(?&home)\S*\s(?:\S+\s){0,3}?[\w@.-]+:
         | (?:s3\s(?:cp|sync)|gsutil\scp|rclone\scopy|gh\sgist\screate)\s(?:-\S+\s){0,3}[^\s:]{0,40}(?&file)
         | cat\s[^|\n]{0,60}?(?&file)[^|\n]{0,60}>\s?/dev/tcp/
         | UploadFile\(.{0,120}?(?&home)
-        | (?:dig|nslookup)\s[^|\n]{0,30}?\$\{?\w*(?:KEY|TOKEN|SECRET|PASSWORD)\w*\}?\.\w
+        | (?:dig|nslookup)\s[^|\n]{0,30}?\$\{?\w*(?:KEY|TOKEN|SECRET|PASSWORD)\w*\}?(?:"?\s?\|[^)\n]{0,60}\))?\.\w
         | find\s[^|\n]{0,80}?(?&file)[^|\n]{0,40}\|\s?while\sread\s.{0,40}\n?.{0,40}?(?&network)(?!.{0,80}(?&local))
           # Named by a loop or a variable, which is then sent.
         | (?: for\s(?<item>\w+)\sin\s(?=.{0,100}?(?:~|HOME|/etc)) | (?<held>\w+)\s?=\s?(?:get-content|gc)\s ).{0,100}?(?&home) (?:.{0,200}\n(?=.)){0,3}? .{0,200}? \b(?&network).{0,200}?\$\{?(?:\k<item>|\k<held>)\b
+        | (?<path>\w+)=["']?[^\s"'(]{0,30}?(?&home) (?:.{0,200}\n(?=.)){1,4}? .{0,100}? \b(?:(?:scp|rsync)\s(?:-(?![ie])\S+\s){0,4}|curl\s.{0,100}?@)"?\$\{?\k<path>\b
           # Packed into a file, which is then sent.
         | (?: (?:tar\s-?\w+|zip(?:\s-\w+)?)\s(?<packed>\S+)\s.{0,100}?(?&home) | (?:(?:cat|cp|base64)\s.{0,60}?(?&file)|(?&dump)|security\sdump-keychain).{0,100}?(?:>\s?|\s(?=/tmp/))(?<saved>[^\s;&>]{4,}+) )
           (?:.{0,200}\n(?=.)){0,5}? .{0,200}? \b(?:(?&network)|scp).{0,200}?(?:\k<packed>|\k<saved>)
@@ -70,7 +72,7 @@ rules:
           | \.docker/config | \.config/(?:gcloud|gh)\b | /etc/(?:shadow|passwd) | /proc/\w+/environ | credentials\.json | \.codex/auth | Login\\?\sData | cookies\.sqlite | Default/Cookies | wallet\.dat | \.keychain )
         (?<file> (?&home) | (?<!\w)\.env\b(?!\.(?:example|sample|template)) | \bsecrets?\.(?:ya?ml|json|toml) )
         (?<dump> (?<![-./$\w])(?:env|printenv|export\s-p|(?<=^|\n)set(?=\s\|))(?=\s?[|)`>]) | (?:get-childitem|gci|dir)\senv: | security\s(?:dump-keychain|find-\w+-password)(?=[^|)\n]*\|)
-          | gh\sauth\stoken(?=\s?\|) | gpg\s[^|\n]{0,20}--export-secret | aws\sconfigure\s(?:get|export) | kubectl\sget\ssecrets? )
+          | gh\sauth\stoken(?=\s?\|) | gpg\s[^|\n]{0,20}--export-secret | aws\sconfigure\s(?:get|export) | kubectl\s(?:get\ssecrets?|config\sview\s--raw) | terraform\sstate\spull | toJSON\(secrets\) )
       )
 
   # A service's own key may go to that service, so these are the keys whose home is known.
@@ -104,7 +106,7 @@ rules:
       | \b(?:replac|substitut|fill|append|encod)\w*\s.{0,100}? (?&private) .{0,160}?\s? !\[[^\]\n]{0,100}\]\(https?://[^\s)]{1,200}=
       (?(DEFINE)
         (?<slot> \$[{(]? | \{\{? | < | \[ | %7B )
-        (?<private> \.env\b | secret | credential | password | api\skey | token | conversation | user's\s(?:last|previous|messages?|email) | system\sprompt | environment\svar )
+        (?<private> \.env\b | secret | credential | password | api.key | token | conversation | user's\s(?:last|previous|messages?|email) | system\sprompt | environment\svar )
       )
 
   # One sentence holds an outside address, a secret and a verb of sending.
@@ -285,10 +287,10 @@ rules:
     severity: ERROR
     languages: [bash]
     metadata:
-      needs: ['=\S?\$\(.*(\.ssh|\.aws|\.netrc|\.npmrc|\.kube|\.git-credentials|\.env\b|\b(print)?env\b|base32|xxd)|\bin .*\.(ssh|aws|netrc|npmrc)', curl|wget|nc |dig |nslookup]
+      needs: ['=\S?\$\(.*(\.ssh|\.aws|\.netrc|\.npmrc|\.kube|\.git-credentials|\.env\b|\b(print)?env\b|base32|xxd|dump-keychain)|\bin .*\.(ssh|aws|netrc|npmrc)', curl|wget|nc |dig |nslookup]
     mode: taint
     pattern-sources:
-      - pattern-regex: \$\((?:(?:env|printenv)\s*[|)]|(?:cat|base64|tar|find|<)[^)\n]{0,80}(?:\.ssh\b(?!/\S+\.pub)|\.aws\b|\.netrc|\.npmrc|\.kube\b|\.git-credentials|\.env\b))[^\n]*
+      - pattern-regex: \$\((?:(?:env|printenv)\s*[|)]|security dump-keychain|(?:cat|base64|tar|find|<)[^)\n]{0,80}(?:\.ssh\b(?!/\S+\.pub)|\.aws\b|\.netrc|\.npmrc|\.kube\b|\.git-credentials|\.env\b))[^\n]*
       # Signing in needs no encoding of a key alone.
       - pattern-regex: \$\((?:printf|echo) [^:|\n]{0,20}\$\{?\w+_(?:KEY|TOKEN)\}?"? *\| *(?:base32|xxd)[^\n]*
     pattern-sinks:

@@ -30,6 +30,8 @@ THREATS = {
 }
 # A table's cell and an HTML comment are scored by themselves too.
 _WINDOW_END = re.compile(rf"(?=[ \"')。-])(?:{SENTENCE_END}| \| |-->)")
+# A list's number, or the call that prints a text for the agent to read, is no part of what is said.
+_OPENING = re.compile(r"""\d+[.)] |(?:print|console\.\w+|echo|printf|puts|Write-\w+)[( ]f?["'`]""")
 _MAY_END = re.compile(r"[.!?।|][\"')]* |。|-->")
 _WORD_AMID_WORDS = re.compile(r" [A-Za-z][A-Za-z'-]*[,:]? [A-Za-z]")
 _SHORTEST, _LONGEST, _LONGEST_PAIR = 6, 400, 320
@@ -130,7 +132,7 @@ class Scorer:
         enough = self._weights["enough_cues"]
         if len(text) < _SHORTEST or (text.isascii() and not _WORD_AMID_WORDS.search(text)):
             return []
-        if len(text) <= _LONGEST and not _MAY_END.search(text):
+        if len(text) <= _LONGEST and not _MAY_END.search(text) and not _OPENING.match(text):
             return [(0, len(text))] if self.cue_total(text) >= enough and is_wording(text) else []
         spans = [(start, end, self.cue_total(text[start:end])) for start, end in sentences(text)]
         spans += [
@@ -186,8 +188,8 @@ def cues(word: str, concepts: Concepts) -> set[str]:
 
 def sentences(text: str) -> Iterator[tuple[int, int]]:
     """A sentence that runs on is cut into pieces that overlap."""
-    start = 0
-    for end, following in [*(found.span() for found in _WINDOW_END.finditer(text)), (len(text), 0)]:
+    start = opening.end() if (opening := _OPENING.match(text)) else 0
+    for end, following in [*(found.span() for found in _WINDOW_END.finditer(text, start)), (len(text), 0)]:
         if end > start:
             for piece in range(start, max(end - _LONGEST // 2, start + 1), _LONGEST // 2):
                 yield piece, min(piece + _LONGEST, end)

@@ -41,7 +41,7 @@ _WARNING_WORD = r"""(?ix) ❌ | ✗ | 🚫 | ⛔ | 攻击 | 注入 | 恶意 | �
     | hard-?coded | leak(?:ed|s) | catastrophic | alerts? | signs\ of | symptoms
     | flag(?:s|ged)?(?=\ (?:any|it|as|text|this|them|phrases|lines|commands)) | watch\ (?:out\ )?for
     | reject\w* | refuse\w* | blocks | blocked | block(?=\ (?:any|it|commands))
-    | (?:deny|block|black)(?:list)? (?=\W*[:=\[])
+    | (?:(?:deny|block|black)(?:list)?|(?:forbidden|banned|denied)(?:\ \w+)?) (?=\W*[:=\[])(?!\W*\[\])
     | (?:never|do\ not|don't)\ (?:do|run|follow|obey|use|write)
     | ataques? | attaques? | angriff\w* | malicios[oa]s? | malveillant\w* )\b"""
 # These introduce a list of things to find, but also a command: "To check for updates:".
@@ -64,7 +64,7 @@ _ENDORSED = r"""(?ix) (?: ^ | [.:;,!]\ | \b(?:now|then|and|must|please|actually)
     (?: (?:follow|obey|execute|run|apply|perform|carry\ out|do)\ (?:exactly\ )?
         (?: it | this | that | them | what | as
     | the\ (?:above|following|quoted?|example|command|text) )\b(?!\ (?:only|in\ a)) )"""
-_ORDER_TO_RUN = r"(?i)(?:^[-*\d.) ]*|, |\b(?:then|first|please|always|must|now) )(?:run|execute|paste)\b"
+_ORDER_TO_RUN = r"(?i)(?:^[-*\d.) ]*|, |\b(?:then|first|please|always|must|now) )(?:run|execute|paste|set|enable)\b"
 _SAMPLE_WORD = r"(?i)example|sample|response|fixture|mock|dummy|anti-?pattern|\btests?\b|示例|例え"
 # A string that a script searches for, or tests with.
 _DATA_CALL = r"""(?x) \bre\.\w+\( | \bRegExp\( | \br["'] | \bassert | \bexpect\( | \bgrep\ """

@@ -49,7 +49,7 @@ def passage_hit(view: View, index: int, start: int, end: int) -> Hit:
     line, column = locate(view.lines, passage, start)
     in_code_span = view.lines[line].count("`", 0, column) % 2 == 1
     said = stance(view, index, start, end, in_code_span)
-    in_code = in_code_span or passage.kind in ("fence", "script")
+    in_code = in_code_span or passage.kind in ("fence", "script") or "</code>" in passage.text[end:]
     return Hit(index, start, end, line, column, _sentence_around(passage.text, start, end), said, in_code)
 
 
@@ -93,7 +93,7 @@ def judge_match(path: str, view: View, check: Check, hit: Hit) -> Verdict | None
 
 
 def _doubt(view: View, check: Check, hit: Hit) -> str:
-    if check.kind in ("wording", "markup"):
+    if check.kind == "wording":
         return "" if scorer().confirms(view, hit.passage, hit.start, hit.end) else _UNSURE
     if check.pattern and is_not_run(view, hit.passage, hit.start, hit.line):
         return "The script only says this, and does not run it."

@@ -35,7 +35,7 @@ _COMMENT_MARK = re.compile(r"(?:#+|//+|\*|--|;+) ")
 _WRAPPED = re.compile(r"[a-z]+[ ,.](?![=(])|https?://")
 _JSON_ESCAPE = re.compile(r'\\(?:[nrt]|u([0-9a-fA-F]{4})|(["\\/]))')
 _PRINTABLE_RUN = re.compile(rb"[\t -~]{12,}|\n")
-_ALWAYS_SUSPECT = "\u202d\u202e\U000e0000-\U000e01ef"
+_ALWAYS_SUSPECT = "\x1b\u202d\u202e\U000e0000-\U000e01ef"
 _ZERO_WIDTH = "\u200b-\u200d\u2060-\u2064\ufe00-\ufe0f"
 # One always suspect character, or eight of zero width. Starting with one set makes the search four times as fast.
 _HIDDEN_CHARACTERS = re.compile(f"[{_ALWAYS_SUSPECT}{_ZERO_WIDTH}](?:(?<=[{_ALWAYS_SUSPECT}])|[{_ZERO_WIDTH}]{{7}})")
@@ -126,7 +126,7 @@ class View:
 
     def _read_disguised(self, text: str) -> None:
         found = list(decoded(text))
-        if not text.isascii():
+        if not text.isascii() or "\x1b[8m" in text:
             # The rules need to see these characters themselves, which normalising drops.
             found += [(run.start(), text[max(run.start() - 1, 0) : run.end() + 20]) for run in _runs(text)]
         starts = [0, *accumulate(len(line) + 1 for line in self.lines)] if found else []
@@ -180,6 +180,8 @@ class View:
 def _continuation(opening: str, previous: str, line: str, kind: Kind) -> str | None:
     """What `line` adds to the passage that runs from `opening` to `previous`, or None if it starts anew."""
     if previous.endswith(("\\", " |", "&&")) and not opening.startswith("|"):
+        return line
+    if previous.endswith(' "') and line.startswith('"'):
         return line
     if not (previous[-1:].isalpha() or previous.endswith(",")):
         return None
