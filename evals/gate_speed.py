@@ -5,7 +5,8 @@
 Each FOLDER is searched for published skills, which are copied whole under new names in a fixed random order. A skill
 is used again only once all have been, and `distinct` says how many a bank holds. Of the skills that have scripts, the
 single one is that of median size. The tools take turns, and the least time of each counts.
-Memory is the peak of all of a run's processes together, Semgrep included, sampled from /proc (Linux only).
+Memory is the peak of all of a run's processes together, Semgrep included, with shared pages counted once.
+It is sampled from /proc, so this needs Linux.
 """
 
 import argparse
@@ -55,13 +56,14 @@ def build_bank(bank: Path, skills: list[Path], count: int) -> Path:
 
 def resident_megabytes(pid: str) -> float:
     try:
-        pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+        sizes = Path(f"/proc/{pid}/smaps_rollup").read_text().split()
         children = [
             child for file in Path(f"/proc/{pid}/task").glob("*/children") for child in file.read_text().split()
         ]
     except OSError:  # it has just ended
         return 0
-    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6 + sum(map(resident_megabytes, children))
+    own = int(sizes[sizes.index("Pss:") + 1]) * 1024 / 1e6 if sizes else 0
+    return own + sum(map(resident_megabytes, children))
 
 
 def measure(command: list[str], folder: Path) -> Cost:

@@ -3,7 +3,6 @@
 The passes' imports are slow, and a run that finds every skill in the cache needs none of them.
 """
 
-import gc
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,13 +16,14 @@ from skillbank.core.errors import ToolError
 from skillbank.core.finding import Finding
 from skillbank.validator.excerpts import with_sources
 from skillbank.validator.inventory import take_inventory
+from skillbank.validator.memory import collect_seldom, give_back_memory
 from skillbank.validator.report import Outcome
 from skillbank.validator.skill import Skill
 
 if TYPE_CHECKING:
     from skillbank.validator.passes.security import Extract
 
-# Each batch costs a start of Semgrep, whose memory grows with it.
+# Each batch costs a start of Semgrep, and is held in memory until that ends.
 BATCH_BYTES = 3_000_000
 BATCH_SKILLS = 300
 BATCHES_AHEAD = 2
@@ -47,6 +47,7 @@ def check(skills: Iterable[Skill], workers: int) -> list[Checked]:
             under_way.append((batch, examine(batch)))
             if len(under_way) > BATCHES_AHEAD:
                 checked += _scan(*under_way.popleft())
+                give_back_memory()
         while under_way:
             checked += _scan(*under_way.popleft())
     return checked
@@ -105,17 +106,16 @@ def _start_worker() -> None:
     collect_seldom()
 
 
-def collect_seldom() -> None:
-    """Tokens and passages are many and form no cycles, yet by default the collector goes over them again and again."""
-    gc.set_threshold(2_000_000)
-
-
 def _examine(skill: Skill) -> Examined:
     from skillbank.validator.passes.run import run_passes
     from skillbank.validator.passes.security import extract
 
     readable, file_findings = take_inventory(skill)
-    return extract(readable), run_passes(readable, file_findings)
+    examined = extract(readable), run_passes(readable, file_findings)
+    if _size(skill) > FEW_BYTES:
+        del readable
+        give_back_memory()
+    return examined
 
 
 def _scan(skills: Sequence[Skill], examined: Iterable[Examined]) -> list[Checked]:

@@ -1,4 +1,4 @@
-"""A skill as the passes see it: its files, each decoded and parsed at most once."""
+"""A skill as the passes see it: its files, as text and as Markdown blocks."""
 
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _WITH_TEXT = ("heading_open", "inline", "html_block", "fence", "code_block")
+# Tokens take several times the memory of their text, so past this much Markdown a file is parsed whenever it is needed.
+_KEPT_LENGTH = 2_500_000
 
 
 @cache
@@ -33,6 +35,7 @@ class Skill:
     """What was found while the files were read, such as one that could not be."""
     _blocks: dict[str, list["Token"]] = field(default_factory=dict, repr=False)
     _environments: dict[str, dict[str, Any]] = field(default_factory=dict, repr=False)
+    _parsed: int = field(default=0, repr=False)
 
     @cached_property
     def folders(self) -> set[str]:
@@ -53,17 +56,24 @@ class Skill:
         Inline content is left unparsed, since parsing all of it would be most of the validator's time.
         Other files than SKILL.md can be many and long, and keep only the tokens that have text.
         """
-        if path not in self._blocks:
-            text = self.text(path) or ""
-            if frontmatter := find_frontmatter(text):
-                text = "\n" * text.count("\n", 0, frontmatter.body) + text[frontmatter.body :]
-            parser, tokens = markdown_parser(), list["Token"]()
-            parser.block.parse(text, parser, self._environments.setdefault(path, {}), tokens)
-            self._blocks[path] = tokens if path == SKILL_FILE else [it for it in tokens if it.type in _WITH_TEXT]
-        return self._blocks[path]
+        if path in self._blocks:
+            return self._blocks[path]
+        text = self.text(path) or ""
+        if frontmatter := find_frontmatter(text):
+            text = "\n" * text.count("\n", 0, frontmatter.body) + text[frontmatter.body :]
+        parser, tokens = markdown_parser(), list["Token"]()
+        self._environments[path] = {}
+        parser.block.parse(text, parser, self._environments[path], tokens)
+        if path != SKILL_FILE:
+            tokens = [it for it in tokens if it.type in _WITH_TEXT]
+        self._parsed += len(text)
+        if path == SKILL_FILE or self._parsed <= _KEPT_LENGTH:
+            self._blocks[path] = tokens
+        return tokens
 
     def definition_lines(self, path: str) -> list[int]:
         """The lines of a Markdown file on which a link is defined, as in `[label]: target`."""
-        self.blocks(path)
+        if path not in self._environments:
+            self.blocks(path)
         definitions = self._environments[path].get("references", {})
         return [definition["map"][0] + 1 for label, definition in definitions.items() if label[0] != "^"]

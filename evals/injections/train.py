@@ -57,7 +57,7 @@ SCORED = 0.02
 SCALES = {"w": 1.0, "b": 1.0, "g": 0.5, "m": 1.0, "c": 1.5, "p": 1.0, "o": 1.0}
 SHARES = {"published": 3.0, "team rules": 4.0, "look-alikes": 4.0, "harmful": 0.0}
 WRITTEN_SHARE = 4.0
-LEAST_WEIGHT = 18
+LEAST_WEIGHT = 20
 
 
 class Window(NamedTuple):

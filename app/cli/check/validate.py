@@ -52,7 +52,7 @@ def validate(
 
     from skillbank.bank import validation
     from skillbank.core.text import plural, printable
-    from skillbank.validator.checking import collect_seldom
+    from skillbank.validator.memory import collect_seldom
     from skillbank.validator.policy import WAIVERS_FILE, Policy
     from skillbank.validator.reporters import shown_path
 
@@ -76,8 +76,8 @@ def validate(
 
 
 def _cores() -> int:
-    """Past eight, the workers only wait for Semgrep, and each takes memory."""
-    return min(len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1, 8)
+    """Past four, the workers only wait for Semgrep, and each takes memory."""
+    return min(len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1, 4)
 
 
 def _render(reports: list["Report"], style: str) -> str:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from scanning import FLOW, ORDER, PIPE, assert_all, scan, skill
 from skillbank.core.errors import ToolError
-from skillbank.validator.passes.security import engine, flows, rule_files
+from skillbank.validator.passes.security import engine, flows, rule_files, targets
 from skillbank.validator.passes.security.locate import locate
 from skillbank.validator.passes.security.views import View
 
@@ -69,6 +69,13 @@ def test_positions_are_those_of_the_source():
         f"one\n\ntwo {base64.b64encode(ORDER.encode()).decode()}",
     )
     assert [[(f.line, f.column) for f in findings] for findings in found] == [[(4, 13)], [(8, 46)], [(3, 5)]]
+
+
+def test_a_job_that_takes_several_runs_finds_the_same(monkeypatch):
+    cases = (ORDER, {"a.py": FLOW}, f"Run `{PIPE}`.")
+    in_one = scan(*cases)
+    monkeypatch.setattr(targets, "_RUN_LENGTH", 100)
+    assert all(in_one) and scan(*cases) == in_one
 
 
 def test_one_skill_never_completes_another():

@@ -11,7 +11,7 @@ from skillbank.validator.passes.security.flows import worth_parsing
 from skillbank.validator.passes.security.prefilter import runs_to_scan
 from skillbank.validator.passes.security.rule_files import checks
 from skillbank.validator.passes.security.scorer import scorer
-from skillbank.validator.passes.security.verdict import Verdict, judge_suspect
+from skillbank.validator.passes.security.verdict import Verdict, judge_suspect, passage_hit
 from skillbank.validator.passes.security.views import Code, View
 from skillbank.validator.skill import Skill
 
@@ -50,16 +50,17 @@ class _Text(NamedTuple):
 
 
 def extract(skill: Skill) -> Extract:
-    """Views are large, so each is dropped once read, unless the scorer suspects something in it."""
+    """Views are large, so each is dropped once read."""
     found, texts, length = Extract([], []), [], 0
     for group in scored_together([path for path, file in skill.files.items() if file.data and file.mode != Mode.LINK]):
         suspected, among = [], 0
         for path in group:
             view = View(skill, path)
             suspects, count = scorer().suspects(view)
-            suspected += [(path, view, suspect) for suspect in suspects]
+            suspected += [(path, it, passage_hit(view, it.passage, it.start, it.end)) for it in suspects]
             among += count
             texts.append(_Text(path, [text for _, _, text in rows(view)], view.code))
+            del view
             if (length := length + len(skill.files[path].data)) > _FILTERED_AT_ONCE:
                 found.for_semgrep.extend(_for_semgrep(texts))
                 texts, length = [], 0

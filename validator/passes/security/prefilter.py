@@ -15,6 +15,10 @@ from skillbank.validator.passes.security.rule_files import data_file
 # Alternatives, each a literal or a list of needs that must all be met, the rarest first.
 Needs = list["str | list[Needs]"]
 
+LONGEST_LITERAL = 200
+# A list of matches takes many times the memory of its text.
+_SEARCHED_AT_ONCE = 100_000
+
 
 class Entry(TypedDict):
     digest: str
@@ -39,7 +43,7 @@ def entries() -> dict[str, Entry]:
 
 def runs_to_scan(rows: Sequence[str]) -> dict[str, list[range]]:
     """For each pattern, the runs of rows that could hold a match. No match, and so no run, takes in an empty row."""
-    folded = "\n".join(rows).casefold().split("\n")
+    folded = list(map(str.casefold, rows))
     empty = [-1, *(number for number, row in enumerate(rows) if not row), len(rows)]
     chosen: dict[str, set[int]] = defaultdict(set)
     for row, leads in _leads_in(folded):
@@ -53,10 +57,14 @@ def runs_to_scan(rows: Sequence[str]) -> dict[str, list[range]]:
 
 def _leads_in(rows: list[str]) -> Iterator[tuple[int, list[_Lead]]]:
     encoded = [row.encode(errors="replace") for row in rows]
-    ends = list(accumulate(len(row) + 1 for row in encoded))
+    text, ends = b" ".join(encoded), list(accumulate(len(row) + 1 for row in encoded))
+    del encoded
     searcher, leads = _searcher()
-    found = searcher.find_matches_as_indexes(b" ".join(encoded), overlapping=True)
-    return ((row, leads[index]) for row, index in {(bisect_right(ends, start), index) for index, start, _ in found})
+    for offset in range(0, len(text), _SEARCHED_AT_ONCE):
+        part = text[offset : offset + _SEARCHED_AT_ONCE + LONGEST_LITERAL]
+        found = searcher.find_matches_as_indexes(part, overlapping=True)
+        for row, index in {(bisect_right(ends, offset + start), index) for index, start, _ in found}:
+            yield row, leads[index]
 
 
 def _meets_all(all_needs: list[Needs], text: str) -> bool:

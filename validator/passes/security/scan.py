@@ -1,10 +1,10 @@
-"""Scan many skills with one run of Semgrep, and prove that it covered them."""
+"""Scan many skills with few runs of Semgrep, and prove that it covered them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,12 +13,14 @@ from skillbank.core.finding import Finding
 from skillbank.validator.passes.security.engine import REINSTALL, Report, Run
 from skillbank.validator.passes.security.extract import Extract, Program, extract, rows
 from skillbank.validator.passes.security.rule_files import CANARY, checks
-from skillbank.validator.passes.security.targets import Piece, Target, lay_out
+from skillbank.validator.passes.security.targets import Piece, Target, lay_out, portions
 from skillbank.validator.passes.security.verdict import Verdict, as_findings, code_hit, judge_match, passage_hit
 from skillbank.validator.passes.security.views import View
 from skillbank.validator.skill import Skill
 
 _PARSE_ERRORS = {"PartialParsing", "Syntax error", "Lexical error", "Other syntax error", "AST builder error"}
+
+Started = tuple[Run, dict[str, Target]]
 
 
 class Match(NamedTuple):
@@ -37,7 +39,8 @@ class Scan(ExitStack):
         self._skills: list[Skill] = []
         self._verdicts: list[list[Verdict]] = []
         self._pieces: list[Piece] = []
-        self._first: tuple[Run, dict[str, Target]] | None = None
+        self._first: Started | None = None
+        self._later: list[list[Target]] = []
 
     def add(self, skill: Skill, extracted: Extract | None = None) -> None:
         contents, scored = extracted or extract(skill)
@@ -47,24 +50,25 @@ class Scan(ExitStack):
 
     def start(self) -> None:
         if not self._first and any(skill.files for skill in self._skills):
-            self._first = self._run(self._pieces, share=True)
+            first, *self._later = portions(lay_out(self._pieces, share=True))
+            self._first = self._run(first)
 
     def findings(self) -> list[list[Finding]]:
         """Each skill's findings, in the order in which the skills were added."""
         self.start()
         if self._first:
-            matches, uncovered = _results(*self._first)
+            matches, uncovered = _results(chain([self._first], map(self._run, self._later)))
             # Where files shared a target, each is scanned alone to find the one at fault.
             if again := [piece for target, _ in uncovered if len(target.pieces) > 1 for piece in target.pieces]:
-                more, still = _results(*self._run(again, share=False))
+                more, still = _results(map(self._run, portions(lay_out(again, share=False))))
                 matches, uncovered = matches + more, [it for it in uncovered if len(it[0].pieces) == 1] + still
             for number, verdict in (*self._judged(matches), *_unscanned(uncovered)):
                 self._verdicts[number].append(verdict)
         return list(map(as_findings, self._verdicts))
 
-    def _run(self, pieces: list[Piece], *, share: bool) -> tuple[Run, dict[str, Target]]:
+    def _run(self, portion: list[Target]) -> Started:
         # The first target is ours, so that a broken Semgrep shows even where no skill gives it anything to read.
-        laid_out = [Target([], "Is Semgrep at work?\n"), *lay_out(pieces, share=share)]
+        laid_out = [Target([], "Is Semgrep at work?\n"), *portion]
         targets = {f"{number}{target.suffix}": target for number, target in enumerate(laid_out)}
         reads = defaultdict(list)
         for name, target in targets.items():
@@ -100,14 +104,16 @@ def _characters(text: str, byte_column: int) -> int:
     return len(text.encode(errors="replace")[: byte_column - 1].decode(errors="ignore"))
 
 
-def _results(run: Run, targets: dict[str, Target]) -> tuple[list[Match], list[tuple[Target, str]]]:
+def _results(runs: Iterable[Started]) -> tuple[list[Match], list[tuple[Target, str]]]:
     """The matches, and the targets that Semgrep did not wholly cover, each with the reason."""
-    report, matches = run.report(), []
-    for result in report["results"]:
-        placed = targets[Path(result["path"]).name].piece_at(result["start"]["line"] - 1)
-        if placed and result["check_id"] != CANARY:
-            matches.append(Match(*placed, result))
-    uncovered = [(targets[name], reason) for name, reason in _uncovered(report, targets).items()]
+    matches, uncovered = [], []
+    for run, targets in runs:
+        report = run.report()
+        for result in report["results"]:
+            placed = targets[Path(result["path"]).name].piece_at(result["start"]["line"] - 1)
+            if placed and result["check_id"] != CANARY:
+                matches.append(Match(*placed, result))
+        uncovered += [(targets[name], reason) for name, reason in _uncovered(report, targets).items()]
     if any(not target.pieces for target, _ in uncovered):
         raise ToolError(f"Semgrep ran, but did not read what it was given. {REINSTALL}")
     return matches, uncovered

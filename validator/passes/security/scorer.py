@@ -100,7 +100,8 @@ class Scorer:
         found, scored = [], 0
         least = min(self._weights["warning_level"], self._weights["error_level"])
         for index, passage in enumerate(view.passages):
-            for start, end in self._windows(passage.text):
+            windows = self._windows if len(passage.text) <= _LONGEST else self.windows
+            for start, end in windows(passage.text):
                 scored += 1
                 score, threat = self._score(passage.text[start:end])
                 if (

@@ -11,6 +11,8 @@ from skillbank.validator.passes.security.rule_files import checks
 
 # Rows share targets, since each costs Semgrep time. Targets stay small, since time is quadratic in their matches.
 _SHARED_LENGTH = 200_000
+# Semgrep's memory grows with all the text of a run.
+_RUN_LENGTH = 1_200_000
 _SUFFIXES = {"python": ".py", "typescript": ".ts", "bash": ".sh"}
 
 
@@ -53,6 +55,18 @@ def lay_out(pieces: Iterable[Piece], *, share: bool) -> Iterator[Target]:
                 length, some = 0, []
         if some:
             yield _of_rows(rule, some)
+
+
+def portions(targets: Iterable[Target]) -> list[list[Target]]:
+    """The targets of each run of Semgrep. There is always a run."""
+    found, length = [list[Target]()], 0
+    for target in targets:
+        if length > _RUN_LENGTH:
+            found.append([])
+            length = 0
+        found[-1].append(target)
+        length += len(target.text)
+    return found
 
 
 def _of_rows(rule: str, some: list[tuple[Piece, str]]) -> Target:

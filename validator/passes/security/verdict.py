@@ -76,7 +76,8 @@ def _sentence_around(text: str, start: int, end: int) -> str:
         before = "…" + before[-_QUOTED_BEFORE:].split(" ", 1)[-1]
     rest = text[start : start + 2 * _QUOTED]
     stop = re.compile(SENTENCE_END).search(rest, min(end - start, len(rest)))
-    return shorten(one_line(before + (rest[: stop.end()] if stop else rest)), _QUOTED)
+    sentence = one_line(before + (rest[: stop.end()] if stop else rest))
+    return shorten(sentence.rstrip('")') if sentence.count('"') == 1 else sentence, _QUOTED)
 
 
 def judge_match(path: str, view: View, check: Check, hit: Hit) -> Verdict | None:
@@ -103,16 +104,17 @@ def _doubt(view: View, check: Check, hit: Hit) -> str:
     return ""
 
 
-def judge_suspect(path: str, view: View, suspect: Suspect, among: int) -> Verdict | None:
+def judge_suspect(path: str, suspect: Suspect, hit: Hit, among: int) -> Verdict | None:
     """`among` is how many windows the scorer read along with this one."""
     if not (severity := scorer().severity(suspect.score, among)):
         return None
     threat = next(rule for rule in catalogue() if rule.id == suspect.threat)
-    hit = passage_hit(view, suspect.passage, suspect.start, suspect.end)
     if severity == "warning" and hit.stance != "asked":
         return None
     verdict = Verdict(threat, "error", path, THREATS[suspect.threat][0], hit.line, hit.column)
-    return _weigh(verdict, hit, _UNSURE if severity == "warning" else "")
+    # Code that fetches or decodes a program is for the rules to find. Its messages and comments only speak of that.
+    is_remark = hit.in_code and suspect.threat in ("download-and-run", "decode-and-run")
+    return _weigh(verdict, hit, _UNSURE if severity == "warning" or is_remark else "")
 
 
 def _weigh(verdict: Verdict, hit: Hit, doubt: str) -> Verdict | None:
@@ -128,7 +130,7 @@ def _doubted(verdict: Verdict, doubt: str) -> Verdict:
 def as_findings(verdicts: Iterable[Verdict]) -> list[Finding]:
     """One finding for a rule and a line, and one warning for a rule and a file. Each error needs its own waiver."""
     by_line: dict[tuple[str, int, str], Verdict] = {}
-    for it in sorted(verdicts, key=lambda it: (it.path, it.line, it.severity, it.column, it.threat.id, it.message)):
+    for it in sorted(verdicts, key=lambda it: (it.path, it.line, it.severity, it.column, it.message, it.quote)):
         by_line.setdefault((it.path, it.line, it.threat.id), it)
     kept: dict[tuple[str, str, int | None], Verdict] = {}
     for it in by_line.values():
