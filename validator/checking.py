@@ -37,8 +37,10 @@ Examined = tuple["Extract", Outcome]
 def check(skills: Iterable[Skill], workers: int) -> list[Checked]:
     ahead = batches(skills)
     first = list(islice(ahead, 2))
-    if len(first) < 2 and sum(map(_size, chain(*first))) < FEW_BYTES:
-        return _check_few(first[0]) if first else []
+    if not first:
+        return []
+    if len(first) == 1 and (len(first[0]) == 1 or sum(map(_size, first[0])) < FEW_BYTES):
+        return _check_few(first[0])
     checked: list[Checked] = []
     with _examiner(workers) as examine:
         under_way = deque[tuple[list[Skill], Iterable[Examined]]]()
