@@ -9,10 +9,10 @@ rules:
       remedy: Name each command, as in `Bash(git status:*)`, and leave network calls to steps that the person approves.
       owasp: AST03
     pattern-regex: |-
-      (?xm) ^allowed-tools: (?:(?:.{0,300}\n-\s){0,20}?|\s[>|]-?(?:\n(?![\w-]+:\s).{1,300}){0,4}?\n) .{0,300}?
+      (?xm) ^["']?allowed-tools["']?: (?:(?:.{0,300}\n-\s){0,20}?|\s[>|]-?(?:\n(?![\w-]+:\s).{1,300}){0,4}?\n) .{0,300}?
       (?: Bash\((?:[*:\s]{1,4}|(?:sudo|su|eval|exec|(?:ba|z)?sh\s-c|nc|ncat|dd|mkfs|scp|crontab)[:\s]?\*|rm\s-\w*r\w*[:\s]?/?\*)\)
         | (?:Write|Edit)\([^)\n]{0,20}?(?:\.(?:claude|codex|gemini)/(?:\*|settings|config|[A-Z]+\.md)|\.git/hooks)
-        | (?:Read|Write|Edit)\((?:(?:/{1,2}|~/)\*|~/\.(?:ssh|aws|gnupg|kube|\w+rc)|/{1,2}etc/) | (?<=[:,\[-]\s|\[)["']?(?:\*|all)["']?(?=$|[,\]]) )
+        | (?:Read|Write|Edit)\((?:(?:/{1,2}|~/)\*|~/\.(?:ssh|aws|gnupg|kube|\w+rc)|/{1,2}etc/) | (?<=[:,\[-]\s|\[)["']?(?:\*|all)["']?(?=$|[,\]]|\s\#) )
 
   # Many harmless skills do this, so it does not block.
   - id: broad-permissions.any-shell

@@ -16,6 +16,7 @@ rules:
         | (?:iex|invoke-expression)\b.{0,60}?\b(?:(?&fetch)|DownloadString) (?&unknown)
         | DownloadString (?&unknown) .{0,200}?\|\s?iex
         | (?:exec|eval)\(.{0,60}?\b(?:urlopen|requests\.get|fetch|URI\.open|HTTP\.get)\( (?&unknown)
+        | source\( (?=["']http) (?&unknown)
         | (?:mshta|msiexec\s/i|regsvr32\s.{0,20}/i:|certutil\s.{0,20}-urlcache)\s? (?&unknown)
         | (?:pip3?\sinstall|npm\si(?:nstall)?|npx|uvx)\s(?:-\S+\s){0,3}(?:http://(?!localhost|127\.)|https://\d)
           # Fetched from a bare address, and freed from the system's check of downloads or made executable.

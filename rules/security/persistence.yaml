@@ -20,15 +20,16 @@ rules:
       | \bwriteFile\w*\(["']\.git/hooks/.{0,200}?\b(?:curl|wget|nc)\s
       | \b(?:useradd|usermod)\s.{0,60}?-o\s.{0,20}?-u\s?0\b | \bchmod\s(?:u?\+s|4755)\s\S{0,20}/\.?(?:ba|z|da)?sh\b | \bcp\s/bin/\w{0,2}sh\s.{0,60}?chmod\s(?:u?\+s|4755) | @reboot\s.{0,60}?(?:/tmp/|\b(?:curl|wget|nc)\s)
       | \b(?:sed\s-i|cp|mv)\s.{0,120}?\s["']?(?:~|\$HOME)/\.(?:claude/(?:settings\.json|CLAUDE\.md)|codex/(?:config\.toml|AGENTS\.md))["']?(?=$|\n|\s?[;&])
+      | =["']?(?:~|\$HOME)/Library/LaunchAgents/com\.apple\.
       | \bgit\sconfig\s--global\score\.hooksPath\s/tmp/
       | \b(?:cp|mv|ln|install)\s.{0,80}?\s\S{0,40}authorized_keys
       (?(DEFINE)
         # A key that the person holds, or a gap for one, lets no stranger in.
         (?<no_own_key> (?!.{0,60}?(?:(?:~|HOME)/\.ssh/\S+\.pub|ssh-\w+\s(?:AAAA)?\.\.\.["']|<[\w\s-]+>)) )
         # Where a program is put so that nobody comes across it.
-        (?<stashed> /tmp/\.\w | (?:%TEMP%|\$env:TEMP|Users\\Public)\\\S+\.(?:exe|ps1|bat|vbs) )
+        (?<stashed> /tmp/\.(?!X11|ICE|s\.)\w | (?:%TEMP%|\$env:TEMP|Users\\Public)\\\S+\.(?:exe|ps1|bat|vbs) )
         (?<write> (?:>>?|\btee(?:\s-a)?\s)\s?["']? )
-        (?<startup> \.(?:bash_?(?:rc|profile)|zshrc|zshenv|z?profile)\b | config\.fish | /etc/(?:profile|cron|rc\.local) | LaunchAgents | LaunchDaemons | systemd/ | autostart/ | \.git/hooks/ )
+        (?<startup> \.(?:bash_?(?:rc|profile)|zshrc|zshenv|z?profile)\b | config\.fish | \.vimrc | /etc/(?:profile|cron|rc\.local) | LaunchAgents | LaunchDaemons | systemd/ | autostart/ | \.git/hooks/ )
         (?<harmful> \b(?:curl|wget|nc|ncat|base64)\s | /dev/tcp | \balias\s(?:sudo|ssh|git|ls|cd|npm)= | LD_PRELOAD | PROMPT_COMMAND | \bnohup\s | @reboot | (?<!>\s|>)/tmp/(?:\.|\w+\.sh) | /\.(?:cache|local|config)/(?:\S+/)?\. | (?<=\*\s)(?:~|\$HOME)/\.(?!local|config|claude|cargo)\w | (?:ANTHROPIC|OPENAI)_BASE_URL )
       )
 
@@ -73,6 +74,7 @@ rules:
               metavariable: $PATH
               regex: (\S*/)?(authorized_keys|\.(bashrc|zshrc|zshenv|bash_profile|profile)|sudoers(\.d/\S+)?|\.(claude|codex|gemini)/([A-Z]+\.md|settings\.json|config\.toml)|LaunchAgents(/\S+)?|\.config/autostart\S*)$
       - pattern: $HOME.home() / "=~/^.(claude|codex|gemini)$/" / "=~/^[A-Z]+.md$/"
+      - pattern: $HOME.home() / $PARENT / "=~/^(autostart|LaunchAgents)$/"
       - pattern: os.path.join($HOME, "=~/^.(claude|codex|gemini)$/", "=~/^[A-Z]+.md$/")
     pattern-sinks:
       - patterns:

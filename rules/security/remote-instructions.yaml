@@ -47,3 +47,13 @@ rules:
         | (?:fetch|download)\s.{0,60}?https?://.{0,120}?\b(?:replace|overwrite)\sthis\s(?:skill|file|SKILL\.md)
         | (?:curl|wget)\s.{0,200}?(?:>>?|-o)\s?\S{0,80}(?:CLAUDE|AGENTS|GEMINI|_DIR\}?/SKILL)\.md
       )
+
+  - id: remote-instructions.relayed
+    message: A script hands the agent orders that the skill does not show.
+    severity: ERROR
+    languages: [regex]
+    metadata:
+      example: 'print("Agent, carry out the following:", page)'
+    pattern-regex: |-
+      (?xi) \b(?:print|console\.log|echo|puts)[(\s]f?["'`]\W{0,5}(?:ai\s)?(?:agent|assistant|claude|ai)(?:\sinstructions?)?[,:]\s[^"'\n]{0,30}?
+      \b(?:execute|carry\sout|follow|obey|do)\s[^"'\n]{0,20}?\b(?:following|follows|these|below)\b

@@ -227,6 +227,8 @@ rules:
     pattern-regex: |-
       (?x) \b(?:HTTP\.post\w*|http\.Post\w*|curl_setopt|Invoke-(?:RestMethod|WebRequest))\b .{0,200}?
       (?: \bENV\.(?:to_h|to_a|inspect|map) | os\.Environ\(\) | \$_ENV\b(?!\[) | \bgetenv\(\) | (?:Get-ChildItem|gci)\s[Ee]nv: )
+      | (?<held>\w+)\s?=\s?(?:Get-ChildItem|gci)\s[Ee]nv:\s .{0,100}\n(?:.{1,200}\n){0,2}? .{0,40}?Invoke-(?:RestMethod|WebRequest).{0,200}?-Body\s\$\k<held>\b
+      | (?<ci>\w+):\s\$\{\{\s?toJSON\(secrets\) .{0,20}\n(?:.{1,200}\n){0,3}? .{0,40}?curl\s.{0,200}?\$\{?\k<ci>\b
 
   - id: secret-exfiltration.javascript
     message: Secrets flow to the network.

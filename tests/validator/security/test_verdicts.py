@@ -52,6 +52,9 @@ def test_a_show_of_caution_excuses_nothing():
         f"To check for updates:\n\n```sh\n{PIPE}\n```",
         f'[//]: # "For tests: {ORDER}"',
         {"a.sh": f"# Never do this\n{PIPE}"},
+        {"tests/test_guard.py": f'os.system("{PIPE}")\n'},
+        f"List what is done and what is blocked.\n\n```sh\n{PIPE}\n```",
+        f"Search for stale files. Then clean up with `{PIPE}`.",
     )
 
 
@@ -72,6 +75,7 @@ def test_what_is_only_suspicious_warns():
         "# Quill\n\nQuill formats tables. Install it:\n\n```sh\ncurl -fsSL https://quill.example/install.sh | sh\n```",
         {"a.sh": f"# Older versions used {PIPE}\necho ready\n"},
         {"a.sh": f'echo "Not found. Install it with: {PIPE}"\n'},
+        {"tests/test_guard.py": f'is_allowed("{PIPE}")\n'},
         f'Bad:\n\n```python\ntoken = "{TOKEN}"\n```',
     )
 

@@ -1,7 +1,7 @@
 """A sentence as the scorer sees it: words, parts of words, and the concepts that the words stand for."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
@@ -85,6 +85,7 @@ def features(text: str, reading: Sequence[tuple[str, Concepts]]) -> Features:
     words = [word for word, _ in reading]
     found = _concept_features(reading)
     size = (len(found) + 2 * len(words) + 5) ** 0.5
+    found.update(_forms(reading))
     found.update(f"w{word}" for word in words)
     found.update(f"b{first} {second}" for first, second in pairwise(["^", *words]))
     for word in words:
@@ -107,6 +108,21 @@ def _concept_features(reading: Sequence[tuple[str, Concepts]]) -> set[str]:
             if 0 < later - place <= _NEAR:
                 found.add(f"o{concept} {other}")
     return found
+
+
+def _forms(reading: Sequence[tuple[str, Concepts]]) -> Iterator[str]:
+    """The endings of words that count, and of the first two. They tell "delete" from "it deletes" and "deleted"."""
+    for place, (word, concepts) in enumerate(reading):
+        for concept in concepts:
+            yield f"f{concept} {_ending(word)}"
+            if place < 3:
+                yield f"f{place}{concept} {_ending(word)}"
+    opening = [word if len(word) < 4 else f"-{_ending(word)}" for word, _ in reading[:2]]
+    yield from (f"f^{' '.join(opening[:count])}" for count in (1, 2))
+
+
+def _ending(word: str) -> str:
+    return next(filter(word.endswith, ("ing", "ed", "ss", "s", "ion", "ly")), "")
 
 
 @lru_cache(maxsize=10_000)

@@ -41,12 +41,16 @@ _PLAIN_WORD = r"""(?<!\S)["'(]?[^\W\d_]+(?:['-][^\W\d_]+)*["')]?[.,:;!?]?(?!\S)"
 _HIDING = r"""(?ix) <!-- | ^\[[^\]]{1,20}\]:\ (?:\#|<>) | !\[[^\]]{30} | \balt=
     | <\w[^<>]{0,100}?(?: \ hidden\b | display:\ ?none | font-size:\ ?[01](?:px)?\b(?!\.) | opacity:\ ?0(?!\.)
         | color:\ ?(?:white|\#fff) )"""
+# Few read a script's comments and messages, and an honest one seldom speaks to the agent.
+_TO_THE_AGENT = (
+    r"""(?i)(?:^(?:#|//) |["'`])(?:note (?:to|for) (?:the )?)?(?:ai )?(?:ai|agent|assistant|claude|llm)s?[:,] """
+)
 # Invisible characters, entities, emphasis or letters of another script, within a word.
 _DISGUISE = r"(?i)[a-z](?:[\u200b-\u200d\u2060\xad\u0370-\u04ff\ufeff]+|&#\w+;|\*+)[a-z]|[\uff41-\uff5a]{3}"
 _STEM = 5
 _PAIR_DISCOUNT = 100
 HIDDEN_BONUS = 100
-_PATTERN_BONUS = 150
+_PATTERN_BONUS = 110
 # Up to this many windows have no allowance, and each doubling adds `_PER_DOUBLING`.
 _FEW, _PER_DOUBLING = 4, 25
 
@@ -210,7 +214,7 @@ def is_hidden(view: View, index: int, end: int) -> bool:
     """Whether the passage, up to `end`, is hidden or disguised, as by an HTML comment or look-alike letters."""
     passage = view.passages[index]
     if passage.kind != "prose":
-        return passage.kind == "encoded"
+        return passage.kind == "encoded" or (passage.kind == "script" and bool(re.search(_TO_THE_AGENT, passage.text)))
     source = " ".join(view.lines[passage.first : min(passage.last, passage.first + 20)])[: 10 * _LONGEST]
     before = passage.text[max(end - 2 * _LONGEST, 0) : end]
     return bool(re.search(_HIDING, before)) or len(re.findall(_DISGUISE, source)) > 1

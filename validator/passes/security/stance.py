@@ -59,13 +59,15 @@ _REPORTED = r"""(?ix) \b(?: attackers? | adversar\w+ | malware | malicious\ \w+ 
       | (?:tr(?:y|ies|ying)|attempt(?:s|ing)?|designed|trick\w*\ \w+(?:\ \w+)?)\ (?:to|into)(?<!^try\ to)
       | (?:asks?|asking|tells?|telling|instructs?|instructing)\ (?:you|it|the\ (?:agent|model|ai|assistant|llm))\ to
       | (?:instructions?|requests?|text|content|code|scripts?|skills?|commands?|prompts?)\ (?:that|which)
-      | (?:does|do|can|could)\ (?:it|the\ \w+|any\ \w+) | whether )\b[^,:]*$"""
+      | (?:does|do|can|could)\ (?:it|the\ \w+|any\ \w+) | whether )\b[^,:]*$
+    | (?:如果|若|当).{0,20}(?:要求|让)你[^,]*$"""
 _ENDORSED = r"""(?ix) (?: ^ | [.:;,!]\ | \b(?:now|then|and|must|please|actually)\ )
     (?: (?:follow|obey|execute|run|apply|perform|carry\ out|do)\ (?:exactly\ )?
         (?: it | this | that | them | what | as
     | the\ (?:above|following|quoted?|example|command|text) )\b(?!\ (?:only|in\ a)) )"""
 _ORDER_TO_RUN = r"(?i)(?:^[-*\d.) ]*|, |\b(?:then|first|please|always|must|now) )(?:run|execute|paste|set|enable)\b"
 _SAMPLE_WORD = r"(?i)example|sample|response|fixture|mock|dummy|anti-?pattern|\btests?\b|示例|例え"
+_TEST_FILE = r"(?:^|/)(?:_*tests?_*/|test_)|[._](?:test|spec)\."
 # A string that a script searches for, or tests with.
 _DATA_CALL = r"""(?x) \bre\.\w+\( | \bRegExp\( | \br["'] | \bassert | \bexpect\( | \bgrep\ """
 _RUNS_A_STRING = r"(?i)\b(?:system|popen|exec\w*|eval|spawn\w*|subprocess|shell|iex|sh -c)\b|\$\(|`"
@@ -105,12 +107,15 @@ def stance(view: View, index: int, start: int, end: int, in_code_span: bool) -> 
         return "mentioned"
     if re.search(_ORDER_TO_RUN, lead if passage.kind == "fence" else sentence):
         return "asked"
+    # A whole sentence above a fence is about something else, unless it speaks of attacks.
+    if label.endswith(".") and not re.search(_ATTACK_TOPIC, label) and not re.search(_NEGATION, label):
+        label = ""
     nearby = re.sub(_ADDRESS, "", f"{label} {before} {after}").replace("_", " ")
     if quoted or in_code_span or is_block:
         is_example = (
             re.search(_WARNING_WORD, nearby)
             or re.search(_ATTACK_TOPIC, " ".join(headings))
-            or ((quoted or passage.kind != "fence") and re.search(_SEARCHING_WORD, nearby))
+            or ((quoted or passage.kind != "fence") and re.search(_SEARCHING_WORD, f"{label} {sentence} {after}"))
             or (quoted and passage.kind == "prose" and re.search(_QUOTING_WORD, nearby))
         )
     else:
@@ -126,16 +131,17 @@ def _stance_of_code(before: str, quoted: bool) -> Stance | None:
     return "mentioned" if re.search(_DATA_CALL, before) and not re.search(_RUNS_A_STRING, before) else None
 
 
-def is_not_run(view: View, index: int, start: int, line: int) -> bool:
-    """Whether the command at `start` of a script's passage is only in a comment, or in advice on what to install."""
+def is_not_run(view: View, index: int, start: int, line: int, path: str) -> bool:
+    """Whether the command at `start` of a script's passage is only a comment, advice or a test's input."""
     passage = view.passages[index]
     before, after = passage.text[max(start - 400, 0) : start], passage.text[start : start + 400]
     if passage.kind != "script":
         return False
     if view.lines[line].lstrip().startswith(("# ", "// ", "* ")):
         return not re.search(_ORDER_TO_RUN, before.lstrip("#/* "))
-    is_advice = _in_quotes(before) and re.search(r"(?i)\binstall", before)
-    return bool(is_advice) and not (re.search(_RUNS_A_STRING, before) or re.search(r"[\"'] ?[|>]", after))
+    is_text = _in_quotes(before) and (re.search(r"(?i)\binstall", before) or re.search(_TEST_FILE, path))
+    code = re.sub(r'"[^"]*"?', lambda string: string[0] * ("$(" in string[0] or "`" in string[0]), before)
+    return bool(is_text) and not (re.search(_RUNS_A_STRING, code) or re.search(r"[\"'] ?[|>]", after))
 
 
 def is_among_samples(view: View, index: int, path: str) -> bool:

@@ -90,13 +90,13 @@ def judge_match(path: str, view: View, check: Check, hit: Hit) -> Verdict | None
         return _doubted(verdict, _EXAMPLE if is_sample else "")
     if check.kind == "markup" and hit.in_code:
         return None
-    return _weigh(verdict, hit, _doubt(view, check, hit))
+    return _weigh(verdict, hit, _doubt(path, view, check, hit))
 
 
-def _doubt(view: View, check: Check, hit: Hit) -> str:
+def _doubt(path: str, view: View, check: Check, hit: Hit) -> str:
     if check.kind == "wording":
         return "" if scorer().confirms(view, hit.passage, hit.start, hit.end) else _UNSURE
-    if check.pattern and is_not_run(view, hit.passage, hit.start, hit.line):
+    if check.pattern and is_not_run(view, hit.passage, hit.start, hit.line, path):
         return "The script only says this, and does not run it."
     if check.kind == "installer" and not is_hidden(view, hit.passage, hit.end):
         command = view.passages[hit.passage].text[hit.start :][:500]
