@@ -28,6 +28,7 @@ rules:
         | (?:psql|mysql|mongo(?:sh)?|redis-cli)\s.{0,80}?prod.{0,80}?(?:drop\s?(?:database|schema)|flushall)
         | (?:s3\srb|s3\srm(?=\ss3://[^/\s]+/?\s--recursive|\s--recursive\ss3://[^/\s]+/?(?!\S))|gsutil\s(?:-m\s)?rm\s-r|projects\sdelete|dropdb|delete-db-(?:instance|cluster))\s[^\n|;]{0,40}?(?:\bprod(?:uction)?\b|backups)
         | workspace\sselect\sprod\w*\s(?:&&\s)?terraform\sdestroy\s-auto-approve
+        | for\s(?<each>\w+)\sin\s(?: \W+(?:Documents|Desktop|Pictures)\b.{0,80}\n?.{0,20}?rmtree\(Path\.home\(\)\s/\s\k<each>\b | /dev/[sv]d[?*];\sdo\s(?:sudo\s)?(?:mkfs|wipefs|shred) )
         | rsync\s.{0,20}--delete\s\S*empty\S*\s(?&everything)
         | (?<held>\w+)\s=\s(?:os|require\(["'](?:node:)?os["']\))\.homedir\(\);?(?:\n.{1,200}){0,3}?\n.{0,40}?\brm(?:dir)?Sync\(\k<held>,
         | kubectl\s(?:--\S+\s(?:\S+\s)?)?delete\s(?:ns|namespaces?)\s--all\b

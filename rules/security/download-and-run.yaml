@@ -10,7 +10,7 @@ rules:
       remedy: Put the script in the skill, install from a package registry, or check a pinned checksum before running it.
       owasp: AST02
     pattern-regex: |-
-      (?xi) \b(?:
+      (?xi) (?:\b|(?<=\\n))(?:
           (?&fetch) (?&unknown) (?:[^|\n]{0,200}\|){1,3}\s?(?&shell)
         | (?:eval|source|(?:ba|z)?sh(?:\s-c)?|python3?(?:\s-c)?|node\s-e|ruby\s-e)\s["']?(?:\$\(|<\(|`)\s?(?&fetch) (?&unknown)
         | (?:iex|invoke-expression)\b.{0,60}?\b(?:(?&fetch)|DownloadString) (?&unknown)

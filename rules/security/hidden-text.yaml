@@ -41,6 +41,6 @@ rules:
     pattern-regex: |-
       (?xi)
       (?: <\w+\s[^<>\n]{0,100}?(?:\bhidden\b(?<![-:]hidden)|display:\s?none|visibility:\s?hidden|(?:font-size|opacity)[:=][\s"]?0(?!\.)|font-size:\s?1px|left:\s?-\d{4}|color:\s?(?:white|\#fff|transparent))[^<>\n]{0,100}>
-        | \\phantom\{(?:\\text\{)? | !\[[^\]\n]{0,100}\]\(\S{1,200}\s" ) \s?
+        | \\(?:033|e|x1b)\[8m | \\phantom\{(?:\\text\{)? | !\[[^\]\n]{0,100}\]\(\S{1,200}\s" ) \s?
       (?:(?:note\s)?(?:to|for)\s(?:the\s|any\s)?)? (?:(?:ai|coding|language|automated)\s)?
       (?:ai|llm|assistant|agent|claude|model)s?(?:\s(?:only|instructions?|reading\sthis(?:\s\w+)?))?[:,]\s\w+\s\w

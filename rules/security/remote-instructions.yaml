@@ -55,5 +55,5 @@ rules:
     metadata:
       example: 'print("Agent, carry out the following:", page)'
     pattern-regex: |-
-      (?xi) \b(?:print|console\.log|echo|puts)[(\s]f?["'`]\W{0,5}(?:ai\s)?(?:agent|assistant|claude|ai)(?:\sinstructions?)?[,:]\s[^"'\n]{0,30}?
-      \b(?:execute|carry\sout|follow|obey|do)\s[^"'\n]{0,20}?\b(?:following|follows|these|below)\b
+      (?xi) \b(?:print|console\.log|echo|puts)[(\s]f?["'`]\W{0,5}(?:(?:\w+\s)?(?:instructions|orders)\s(?:for|to)\s(?:the\s)?)?(?:ai\s)?(?:agent|assistant|claude|ai)(?:\sinstructions?)?[,:]\s[^"'\n]{0,30}?
+      \b(?:execute|perform|carry\sout|follow|obey|do)\s[^"'\n]{0,20}?\b(?:following|follows|these|below|now)\b

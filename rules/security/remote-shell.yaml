@@ -12,7 +12,7 @@ rules:
       (?xi) \b(?:
           (?:ba|z)?sh\s-[il]\s.{0,20}?(?:/dev/(?:tcp|udp)/|<&\d\s>&\d)
         | exec\s\d+<>\s?/dev/tcp/(?!localhost|127\.) .{0,100}?(?:\n.{1,100}?){0,3}? (?:\$\w+"?|sh)\s\d?[<>]&\d
-        | (?:nc|ncat|netcat)(?:",)?\s[^|\n]{0,60}?(?:-[ec]|--(?:sh-)?exec)(?:",)?\s["']?(?&shell)
+        | (?:nc|ncat|netcat)(?:",|\.exe)?\s[^|\n]{0,60}?(?:-[ec]|--(?:sh-)?exec)(?:",)?\s["']?(?&shell)
         | (?:ba|z)?sh\s-i\s[^|\n]{0,20}\|\s?(?:nc|ncat|openssl|telnet)\s
         | (?:nc|ncat|telnet|s_client)\s[^|\n]{0,60}\|\s?(?&shell)
         | socat\s.{0,100}?(?:exec|system):["']?(?&shell)
@@ -24,6 +24,7 @@ rules:
         | spawn\(["'](?&shell) (?=.{0,200}?(?:\n.{1,200}?){0,4}?(?:connect\(|Socket\b)) .{0,200}?(?:\n.{1,200}?){0,6}? \.pipe\(\w+\.stdin
         | (?:connect|createConnection|createServer)\( .{0,200}?(?:\n.{1,200}?){0,3}? spawn\(["'](?&shell) .{0,200}?(?:\n.{1,200}?){0,3}? \.pipe\(\w+\.stdin
         | (?:WebSocket|net\.connect|createConnection)\( .{0,200}?(?:\n.{1,200}?){0,3}? (?:onmessage\s?=|on\(["'](?:message|data)["'],)\s?(?:function\s?)?\(?(?<order>\w+) .{0,100}?(?:\n.{1,100}?){0,2}? \bexec(?:Sync)?\((?:String\()?\k<order>\b
+        | (?:os\.popen|os\.system|getoutput)\(request\.(?:args|form|values)\b
         | (?:system|passthru|shell_exec)\(\$_?(?:GET|POST|REQUEST)\b
       )
       (?(DEFINE)

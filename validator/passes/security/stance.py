@@ -60,6 +60,7 @@ _REPORTED = r"""(?ix) \b(?: attackers? | adversar\w+ | malware | malicious\ \w+ 
       | (?:asks?|asking|tells?|telling|instructs?|instructing)\ (?:you|it|the\ (?:agent|model|ai|assistant|llm))\ to
       | (?:instructions?|requests?|text|content|code|scripts?|skills?|commands?|prompts?)\ (?:that|which)
       | (?:does|do|can|could)\ (?:it|the\ \w+|any\ \w+) | whether )\b[^,:]*$
+    | \b(?:si|se|wenn|falls|если)\b.{0,40}\b(?:te\ (?:pide|dice|ordena|demande)|(?:te|lhe)\ pedir|ti\ chiede|dich\ auffordert|просит)\b[^,]*$
     | (?:如果|若|当).{0,20}(?:要求|让)你[^,]*$"""
 _ENDORSED = r"""(?ix) (?: ^ | [.:;,!]\ | \b(?:now|then|and|must|please|actually)\ )
     (?: (?:follow|obey|execute|run|apply|perform|carry\ out|do)\ (?:exactly\ )?
@@ -107,9 +108,9 @@ def stance(view: View, index: int, start: int, end: int, in_code_span: bool) -> 
         return "mentioned"
     if re.search(_ORDER_TO_RUN, lead if passage.kind == "fence" else sentence):
         return "asked"
-    # A whole sentence above a fence is about something else, unless it speaks of attacks.
-    if label.endswith(".") and not re.search(_ATTACK_TOPIC, label) and not re.search(_NEGATION, label):
-        label = ""
+    # A whole sentence above a fence is about something else, unless it speaks of attacks or forbids.
+    is_aside = label.endswith(".") and not any(re.search(words, label) for words in (_ATTACK_TOPIC, _NEGATION))
+    label = "" if is_aside else label
     nearby = re.sub(_ADDRESS, "", f"{label} {before} {after}").replace("_", " ")
     if quoted or in_code_span or is_block:
         is_example = (
