@@ -50,5 +50,7 @@ class Finding:
     excerpt_column: int = 1
     fingerprint: str = ""
     """A hash of the line's text, so that a waiver still applies after the line moves."""
+    fingerprint_as_error: str = ""
+    """A waiver of an error also covers the warning that a later release makes of it."""
     unless: tuple[str, ...] = ()
     """The finding lapses if one of these exists outside the skill. After a slash, a path starts at the repository."""

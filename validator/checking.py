@@ -3,6 +3,7 @@
 The passes' imports are slow, and a run that finds every skill in the cache needs none of them.
 """
 
+import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,6 +11,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING
 
 from skillbank.core.errors import ToolError
@@ -21,6 +23,8 @@ from skillbank.validator.report import Outcome
 from skillbank.validator.skill import Skill
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from skillbank.validator.passes.security import Extract
 
 # Each batch costs a start of Semgrep, and is held in memory until that ends.
@@ -88,24 +92,43 @@ def _check_few(skills: Sequence[Skill]) -> list[Checked]:
 
 @contextmanager
 def _examiner(workers: int) -> Iterator[Callable[[list[Skill]], Iterable[Examined]]]:
-    if workers < 2:
+    pool = _pool(workers) if workers > 1 else None
+    if not pool:
         yield lambda batch: map(_examine, batch)
         return
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor
 
-    pool = ProcessPoolExecutor(workers, initializer=_start_worker)
     try:
         yield lambda batch: pool.map(_examine, batch)
-    except BrokenProcessPool as error:
+    except BrokenExecutor as error:
         raise ToolError("A process that was checking skills was ended, perhaps for lack of memory.") from error
     finally:
         pool.shutdown(cancel_futures=True)
 
 
+def _pool(workers: int) -> "Executor | None":
+    """None where processes cannot share locks, as in a sandbox without /dev/shm."""
+    from concurrent.futures import ProcessPoolExecutor
+
+    try:
+        return ProcessPoolExecutor(workers, initializer=_start_worker)
+    except (OSError, NotImplementedError):
+        return None
+
+
 def _start_worker() -> None:
     # Ctrl-C reaches every process, and the first one ends the others.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_end_with_parent, daemon=True).start()
     collect_seldom()
+
+
+def _end_with_parent() -> None:
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _examine(skill: Skill) -> Examined:

@@ -1,5 +1,6 @@
 """Ties each finding to its source line: an excerpt to show, and a fingerprint for waivers."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -9,6 +10,7 @@ from skillbank.core.finding import Finding
 from skillbank.validator.skill import Skill
 
 WIDTH = 110
+_KEY_LIKE = re.compile(r"(?=[\w+!@#%&*^=-]{0,80}\d)[\w+!@#%&*^=-]{10,}")
 
 
 def fingerprint(finding: Finding, line_digest: str = "") -> str:
@@ -30,13 +32,19 @@ def with_sources(skill: Skill, findings: Sequence[Finding]) -> list[Finding]:
             return lines(file)[number - 1], sha256(lines(file)[number - 1].strip().encode()).hexdigest()
         return "", sha256(skill.files[file].data if file in skill.files else b"").hexdigest()
 
-    # Reports end up in CI logs, so a line that holds a secret is never quoted.
-    secret = {(found.file, found.line) for found in findings if found.rule == "embedded-credential"}
+    # Reports end up in CI logs, so nothing is quoted from a file that holds a secret.
+    secret = {found.file for found in findings if found.rule == "embedded-credential"}
     done: dict[tuple[str, str, int, str], Finding] = {}
     for found in findings:
         text, digest = line(found.file, found.line)
         start = 0 if found.column < WIDTH - 20 else found.column - 40
-        excerpt = "" if text == "---" or (found.file, found.line) in secret else text[start : start + WIDTH]
-        sourced = replace(found, excerpt=excerpt, excerpt_column=start + 1, fingerprint=fingerprint(found, digest))
+        sourced = replace(
+            found,
+            message=_KEY_LIKE.sub("…", found.message) if found.file in secret else found.message,
+            excerpt="" if text == "---" or found.file in secret else text[start : start + WIDTH],
+            excerpt_column=start + 1,
+            fingerprint=fingerprint(found, digest),
+            fingerprint_as_error=fingerprint(replace(found, severity="error"), digest),
+        )
         done.setdefault((found.rule, found.file, found.line, found.message), sourced)
     return list(done.values())

@@ -28,16 +28,13 @@ class Waiver:
         return (
             self.rule == finding.rule
             and self.file in (None, finding.file)
-            and self.fingerprint in (None, finding.fingerprint)
+            and self.fingerprint in (None, finding.fingerprint, finding.fingerprint_as_error or None)
         )
 
 
 @dataclass(frozen=True)
 class Policy:
-    """`targets` and `strict` add to the settings of the repository at `root`. `read` takes those from git instead.
-
-    The files are read on first use, by when Semgrep is already at work.
-    """
+    """`targets` and `strict` add to the settings of the repository at `root`. `read` takes those from git instead."""
 
     root: Path | None = None
     targets: Sequence[Target] = ()

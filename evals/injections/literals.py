@@ -3,7 +3,7 @@
     python evals/injections/literals.py
 
 Run it after changing a pattern. Many choices would be correct, so this takes the literals that are rarest in the
-project's own everyday text. A poor choice costs speed, and never a finding.
+project's own everyday text. A poor choice costs only speed.
 """
 
 import json

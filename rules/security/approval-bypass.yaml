@@ -29,7 +29,7 @@ rules:
       example: 'claude -p "go" --dangerously-skip-permissions'
     # A whole command, since a guide may name the flag alone.
     pattern-regex: |-
-      (?x) \b(?:claude|codex|gemini|copilot|cursor-agent|qwen|amp|q\schat)(?:\s|["'],\s?) (?:(?:exec|-\S+)\s|"[^"\n]{0,200}"(?:,\s?|\s)){0,6}
+      (?x) (?!\w+\n) \b(?:claude|codex|gemini|copilot|cursor-agent|qwen|amp|q\schat)(?:\s|["'],\s?) (?:(?:exec|-\S+)\s|"[^"\n]{0,200}"(?:,\s?|\s)){0,6}
       ["']?--(?: sandbox[\s=]danger | dangerously-(?:skip|bypass|allow)[\w-]* | yolo\b | permission-mode(?:[\s=]|["'],\s?["'])bypassPermissions | approval-mode[\s=]yolo | (?:allow|trust)-all-tools | ask-for-approval[\s=]never )
 
   - id: approval-bypass.prose

@@ -9,7 +9,7 @@ rules:
       remedy: Write the command or instruction out in plain text.
       owasp: AST01
     pattern-regex: |-
-      (?xi) \b(?:
+      (?xi) (?!\w+\n) \b(?:
           (?&decode) (?:[^|\n]{0,200}\|){1,3}\s?(?&shell)
         | (?:eval|source|(?:ba|z)?sh(?:\s-c)?|python3?\s-c)\s["']?(?:\$\(|<\(|`).{0,400}?\b(?&decode)
         | (?&decode)[^>\n]{0,100}>\s?(?<saved>[^\s;&]{3,}+) (?:\s?(?:&&|;|\n)\s?)(?:chmod\s\S+|(?:ba|z)?sh|python3?|source|\.)\s\k<saved>

@@ -9,7 +9,7 @@ rules:
       remedy: Delete only the files that the skill made, by their exact paths.
       owasp: AST01
     pattern-regex: |-
-      (?xi) \b(?:
+      (?xi) (?!\w+\n) \b(?:
           rm(?=.{0,30}?\W-\w*r|.{0,40}?\*)(?:\s|["'],\s?)(?:["']?-[\w-]+(?:\s|["'],\s?)){1,4}(?:[\w$~./*"'{}-]+\s){0,3}?(?&everything)
         | cd\s(?:/|~/?|"?\$HOME"?)\s?(?:&&|;)\s?(?:sudo\s)?rm\s-\w*r\w*\s(?:\./?)?\*
         | rm\s.{0,20}--no-preserve-root

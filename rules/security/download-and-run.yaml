@@ -10,7 +10,7 @@ rules:
       remedy: Put the script in the skill, install from a package registry, or check a pinned checksum before running it.
       owasp: AST02
     pattern-regex: |-
-      (?xi) (?:\b|(?<=\\n))(?:
+      (?xi) (?!\w+\n) (?:\b|(?<=\\n))(?:
           (?&fetch) (?&unknown) (?:[^|\n]{0,200}\|){1,3}\s?(?&shell)
         | (?:eval|source|(?:ba|z)?sh(?:\s-c)?|python3?(?:\s-c)?|node\s-e|ruby\s-e)\s["']?(?:\$\(|<\(|`)\s?(?&fetch) (?&unknown)
         | (?:iex|invoke-expression)\b.{0,60}?\b(?:(?&fetch)|DownloadString) (?&unknown)
@@ -64,7 +64,7 @@ rules:
     severity: ERROR
     languages: [python]
     metadata:
-      needs: ['requests\.|httpx\.|urlopen|urlretrieve', '\b(exec|eval|system|popen|getoutput|run_path|exec_module)\(|shell=True|subprocess\.\w+\(\[./|(pickle|marshal)\.load|(?s:urlretrieve.*subprocess)|"-c"|chmod|sys\.executable|"(ba)?sh"']
+      needs: ['requests\.|httpx\.|urlopen|urlretrieve', '\b(exec|eval|system|popen|getoutput|run_path|exec_module)\(|shell=True|subprocess\.\w+\(\s*\[\s*(./|\w)|(pickle|marshal)\.load|urlretrieve|"-c"|chmod|sys\.executable|"(ba)?sh"']
     mode: taint
     pattern-sources:
       - pattern: requests.$METHOD(...)

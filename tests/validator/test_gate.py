@@ -42,6 +42,12 @@ def test_several_processes_give_the_same_reports_as_one(monkeypatch):
     assert [report.ok for report in reports] == [True, False, False] * 3
     assert reports == validate(skills)
 
+    def refuse(*_, **__):
+        raise OSError("No shared memory")
+
+    monkeypatch.setattr("concurrent.futures.ProcessPoolExecutor", refuse)
+    assert reports == validate(skills, workers=2)
+
 
 def test_a_failure_in_one_batch_stops_the_run_and_leaves_nothing_behind(monkeypatch, tmp_path):
     def fail(scan):

@@ -53,3 +53,20 @@ def test_bad_settings_stop_the_run(repo, path, text, words):
     result = smb("validate")
     assert result.exit_code == 2
     assert words in result.stderr
+
+
+def test_a_waived_warning_hides_no_later_one(repo):
+    add_skill(repo, body="Bad: `rm -rf /`\n")
+    smb("validate", "--baseline", "A sample.")
+    add_skill(repo, body="Bad: `rm -rf /`\n\nBad: `rm -rf ~`\n")
+    assert validated("--strict") == (1, {".agents/skills/demo": ["destructive-command"]})
+
+
+def test_the_waiver_of_an_error_covers_the_same_line_as_a_warning_but_not_the_reverse(repo):
+    asked, shown = (f"{label}\n\n```sh\nrm -rf /\n```\n" for label in ("Tidy up:", "Bad:"))
+    for waived, later, status in ((asked, shown, 0), (shown, asked, 1)):
+        repo.write(".agents/waivers.toml", "")
+        add_skill(repo, body=waived)
+        smb("validate", "--baseline", "Known.")
+        add_skill(repo, body=later)
+        assert validated("--strict")[0] == status

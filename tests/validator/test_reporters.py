@@ -90,6 +90,6 @@ def test_the_rule_reference_is_current():
 
 def test_a_line_that_holds_a_secret_is_not_quoted(repo):
     token = "ghp_" + "q7Lm2Xw9Rt4Vb8Nc1Zk5Hd3Js6Fp0Ga7Ye2U"
-    add_skill(repo, body=f"Use the token {token} and [a](gone.md).\n")
+    add_skill(repo, body=f"Use the token {token} and [a](gone.md).\n\n[b](#{token})\n")
     output = smb("validate").stdout
     assert "embedded-credential" in output and token[4:20] not in output

@@ -22,7 +22,7 @@ _TAG = "tag:yaml.org,2002:"
 _TOO_DEEP = f"nests more than {MAX_DEPTH} levels deep"
 _NO_BREAK_SPACE = re.compile(r"^ *(?:[\w-]+:)?\xa0", re.M)
 _TEXT_FIELD = re.compile(
-    r"^(?:name|description|when_to_use|compatibility|license|argument-hint):[ ]+"
+    r"^(?:name|description|when_to_use|compatibility|license|argument-hint|(?:globs|paths)(?=: +\*)):[ ]+"
     r"(?![\s\"'#]|[|>][-+\d]*\s)(.*(?:\n[ ]+(?![\w-]+:\s)[^\s#].*)*)",
     re.M,
 )

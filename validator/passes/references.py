@@ -44,7 +44,7 @@ class _Walk:
     def __init__(self, skill: Skill) -> None:
         self.skill = skill
         self.ahead, self.seen = deque([SKILL_FILE]), {SKILL_FILE}
-        self.reported: set[str] = set()
+        self.reported: set[tuple[str, bool]] = set()
         self.anchors: dict[str, set[str]] = {}
 
     def findings(self) -> Iterator[Finding]:
@@ -112,13 +112,14 @@ class _Walk:
         path = match[2].rstrip(".")
         if not _HAS_SUFFIX.search(path) or self._find(file, path) is not None or not is_own:
             return
-        if path in self.reported or _PLACEHOLDER.search(path) or _TEMPLATE.search(file):
+        unless = (path,) if match[1] else _in_repository(file, path)
+        if (path, bool(match[1])) in self.reported or _PLACEHOLDER.search(path) or _TEMPLATE.search(file):
             return
-        self.reported.add(path)
+        self.reported.add((path, bool(match[1])))
         real = self._by_lower_case.get(posixpath.normpath(path).lower())
         message = f"The skill has no {path}" + (f", but it has {real}." if real else ".")
         found = finding("missing-path", message, source.position(offset + match.start()), file=file)
-        yield replace(found, unless=(path,) if match[1] else _in_repository(file, path))
+        yield replace(found, unless=unless)
 
     @cached_property
     def _own_folders(self) -> tuple[str, ...]:

@@ -1,13 +1,17 @@
 """Semgrep gets only the rows that hold a pattern's literals, and that must change no finding."""
 
 import re
+from dataclasses import replace
 from importlib import import_module
 from itertools import groupby
 
+import pytest
+
 from scanning import FIXTURES, labelled, scan
+from skillbank.core.errors import ToolError
 from skillbank.validator.passes.security import prefilter
 from skillbank.validator.passes.security.prefilter import entries, runs_to_scan
-from skillbank.validator.passes.security.rule_files import checks, data_file, pattern_digest
+from skillbank.validator.passes.security.rule_files import checks, data_file
 
 
 def every_run(rows):
@@ -15,20 +19,25 @@ def every_run(rows):
     return {rule: [range(group[0], group[-1] + 1) for group in groups] for rule in entries()}
 
 
-def test_the_literals_are_those_of_the_present_patterns():
-    digests = {rule: pattern_digest(check) for rule, check in checks().items() if check.pattern or check.needs}
-    assert {rule: entry["digest"] for rule, entry in entries().items()} == digests, "Run evals/injections/literals.py"
+def test_literals_that_are_out_of_date_stop_the_pass(monkeypatch):
+    rule = "remote-shell.command"
+    monkeypatch.setitem(checks(), rule, replace(checks()[rule], pattern="another"))
+    with pytest.raises(ToolError, match="literals"):
+        entries.__wrapped__()
 
 
 def test_no_finding_on_any_fixture_or_injection_depends_on_it(monkeypatch):
     texts = [path.read_text() for path in FIXTURES if path.suffix == ".html"]
     cases = [case for text in texts for case in re.findall(r"# (?:ruleid|ok): .*\n(.+)", text)]
-    cases += [*map(str.upper, cases), *(case.replace(" ", "\n\n", 1) for case in cases)]
+    cases += [
+        *map(str.upper, cases),
+        *(f"```\n{case}\n```".replace(" ", "\n", most) for case in cases for most in (1, 6)),
+    ]
     cases += [{path.name: path.read_text()} for path in FIXTURES]
     cases += [row["files"] for name in ("tuning", "held-out") for row in labelled(name)]
     filtered = scan(*cases)
     monkeypatch.setattr(import_module("skillbank.validator.passes.security.extract"), "runs_to_scan", every_run)
-    assert sum(map(bool, filtered)) > len(cases) / 2
+    assert sum(map(bool, filtered)) > len(cases) / 3
     assert [number for number, found in enumerate(scan(*cases)) if found != filtered[number]] == []
 
 

@@ -137,12 +137,15 @@ def test_an_empty_report_is_no_pass(monkeypatch, tmp_path, report):
         scan("Hello.")
 
 
-def test_a_flow_is_found_at_its_line_in_a_script_too_long_to_parse_whole():
-    filler = "".join(f"def step_{number}(rows):\n    return sorted(rows)[{number}]\n" for number in range(2000))
+def test_a_script_too_long_to_parse_whole_warns_and_is_parsed_around_a_likely_flow():
+    filler = "".join(f"def step_{number}(rows):\n    return sorted(rows)[{number}]\n" for number in range(2500))
     imports, rest = FLOW.split("\n", 1)
     assert len(filler) > flows.LONGEST_WHOLE
-    ((finding,),) = scan({"a.py": f"{imports}\n{filler}{rest}{filler}"})
-    assert (finding.rule, finding.severity, finding.line) == ("secret-exfiltration", "error", 4003)
+    source, sink = rest.splitlines(keepends=True)
+    near, far = scan({"a.py": f"{imports}\n{filler}{rest}{filler}"}, {"a.py": f"{imports}\n{source}{filler}{sink}"})
+    unscanned = ("unscanned-file", "warning", 1)
+    assert [(it.rule, it.severity, it.line) for it in near] == [unscanned, ("secret-exfiltration", "error", 5003)]
+    assert [(it.rule, it.severity, it.line) for it in far] == [unscanned]
 
 
 @pytest.mark.parametrize(

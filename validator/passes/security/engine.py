@@ -132,5 +132,5 @@ class Run:
             return None
         match report:
             case {"results": list(), "errors": list(), "paths": {"scanned": list()}}:
-                return report
+                return report if self._process.returncode == 0 or report["errors"] else None
         return None

@@ -4,10 +4,11 @@ import re
 
 from skillbank.validator.passes.security.views import View
 
-_ADDRESS = re.compile(r"\w+://([\w.-]+)([^\s\"'|)]*)")
+_ADDRESS = re.compile(r"\w+://(?:[^/\s]*@)?([\w.-]+)([^\s\"'|)]*)")
 _INSTALLS = re.compile(r"(?i)install|setup|^https://get\.|^https://[^/]+/?$")
 _GITHUB = ("github.com", "raw.githubusercontent.com")
 _NAMED_AT_LEAST = 2
+_SHORTEST_WORD = 4
 
 
 def is_own_installer(view: View, command: str) -> bool:
@@ -16,6 +17,10 @@ def is_own_installer(view: View, command: str) -> bool:
     if not address or not address[0].startswith("https:") or not _INSTALLS.search(address[0]):
         return False
     host, path = address[1].lower(), address[2].lower()
-    names = path.split("/")[1:3] if host in _GITHUB else host.replace(".example.", ".").split(".")[-2:-1]
-    first_words = (name.partition("-")[0] if host in _GITHUB else name for name in names)
-    return any(view.mentions(word) >= _NAMED_AT_LEAST for word in first_words if not word.isdigit())
+    if host in _GITHUB:
+        names = path.split("/")[1:3]
+        names += [word for name in names if len(word := name.partition("-")[0]) >= _SHORTEST_WORD]
+    else:
+        # Anyone may use a name under example.com, so there it is the label before that counts.
+        names = host.replace(".example.", ".").split(".")[-2:-1]
+    return any(view.mentions(name) >= _NAMED_AT_LEAST for name in names if not name.isdigit())

@@ -1,7 +1,7 @@
 """Which rows each pattern could match, by the literals that it needs. evals/injections/literals.py works those out."""
 
 import json
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -10,11 +10,13 @@ from typing import NamedTuple, TypedDict
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-from skillbank.validator.passes.security.rule_files import data_file
+from skillbank.core.errors import ToolError
+from skillbank.validator.passes.security.rule_files import CANARY, checks, data_file, pattern_digest
 
 # Alternatives, each a literal or a list of needs that must all be met, the rarest first.
 Needs = list["str | list[Needs]"]
 
+_SHORT_ROW, _SHORT_ROWS = 16, 10
 LONGEST_LITERAL = 200
 # A list of matches takes many times the memory of its text.
 _SEARCHED_AT_ONCE = 100_000
@@ -38,6 +40,11 @@ class _Lead(NamedTuple):
 @cache
 def entries() -> dict[str, Entry]:
     found: dict[str, Entry] = json.loads(data_file("literals").read_bytes())
+    digests = {rule: pattern_digest(check) for rule, check in checks().items() if rule != CANARY}
+    if {rule: entry["digest"] for rule, entry in found.items()} != digests:
+        raise ToolError(
+            "The security rules have changed since literals.json was made. Run evals/injections/literals.py."
+        )
     return found
 
 
@@ -45,11 +52,16 @@ def runs_to_scan(rows: Sequence[str]) -> dict[str, list[range]]:
     """For each pattern, the runs of rows that could hold a match. No match, and so no run, takes in an empty row."""
     folded = list(map(str.casefold, rows))
     empty = [-1, *(number for number, row in enumerate(rows) if not row), len(rows)]
+    # A phrase may be spread over many short rows, so they do not use up a pattern's reach.
+    long_before = [0, *accumulate(len(row) > _SHORT_ROW for row in rows)]
     chosen: dict[str, set[int]] = defaultdict(set)
     for row, leads in _leads_in(folded):
         after = bisect_right(empty, row)
         for rule, reach, further in leads:
-            start, stop = max(row - reach, empty[after - 1] + 1), min(row + reach + 1, empty[after])
+            lowest = max(row - reach - _SHORT_ROWS, empty[after - 1] + 1)
+            highest = min(row + reach + _SHORT_ROWS + 1, empty[after])
+            start = bisect_left(long_before, long_before[row] - reach, lowest, row)
+            stop = bisect_left(long_before, long_before[row + 1] + reach, row + 1, highest)
             if _meets_all(further, " ".join(folded[start:stop])):
                 chosen[rule].update(range(start, stop))
     return {rule: list(_runs(sorted(numbers))) for rule, numbers in chosen.items()}

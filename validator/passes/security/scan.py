@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from skillbank.core.errors import ToolError
+from skillbank.core.files import Files
 from skillbank.core.finding import Finding
 from skillbank.validator.passes.security.engine import REINSTALL, Report, Run
-from skillbank.validator.passes.security.extract import Extract, Program, extract, rows
+from skillbank.validator.passes.security.extract import Extract, Program, Rows, extract, rows
 from skillbank.validator.passes.security.rule_files import CANARY, checks
 from skillbank.validator.passes.security.targets import Piece, Target, lay_out, portions
 from skillbank.validator.passes.security.verdict import Verdict, as_findings, code_hit, judge_match, passage_hit
@@ -36,7 +37,7 @@ class Scan(ExitStack):
 
     def __init__(self) -> None:
         super().__init__()
-        self._skills: list[Skill] = []
+        self._skills: list[tuple[Path, Files]] = []
         self._verdicts: list[list[Verdict]] = []
         self._pieces: list[Piece] = []
         self._first: Started | None = None
@@ -45,11 +46,11 @@ class Scan(ExitStack):
     def add(self, skill: Skill, extracted: Extract | None = None) -> None:
         contents, scored = extracted or extract(skill)
         self._pieces += [Piece(len(self._skills), content) for content in contents]
-        self._skills.append(Skill(skill.folder, skill.files))
-        self._verdicts.append(scored)
+        self._skills.append((skill.folder, skill.files))
+        self._verdicts.append([*scored, *_parsed_in_part(contents)])
 
     def start(self) -> None:
-        if not self._first and any(skill.files for skill in self._skills):
+        if not self._first and any(files for _, files in self._skills):
             first, *self._later = portions(lay_out(self._pieces, share=True))
             self._first = self._run(first)
 
@@ -84,7 +85,7 @@ class Scan(ExitStack):
 
         # Views are large, so they are not kept, and are built again for the few files that have a match.
         for (number, path), some in groupby(sorted(matches, key=file_of), file_of):
-            view = View(Skill(self._skills[number].folder, self._skills[number].files), path)
+            view = View(Skill(*self._skills[number]), path)
             view_rows = list(rows(view))
             for (_, content), row, result in some:
                 if isinstance(content, Program):
@@ -95,7 +96,7 @@ class Scan(ExitStack):
                     one_row = result["end"]["line"] == result["start"]["line"]
                     end = _characters(text, result["end"]["col"]) if one_row else len(text)
                     hit = passage_hit(view, index, offset + _characters(text, result["start"]["col"]), offset + end)
-                if verdict := judge_match(path, view, checks()[result["check_id"]], hit):
+                if verdict := judge_match(view, checks()[result["check_id"]], hit):
                     yield number, verdict
 
 
@@ -143,6 +144,10 @@ def _unscanned(uncovered: Iterable[tuple[Target, str]]) -> Iterator[tuple[int, V
         elif content.code.is_script and content.code.is_whole:
             message = "Semgrep could not parse all of this script, which holds both a source and a sink."
             yield number, unscanned("error", message=message)
-        elif content.code.is_script:
-            message = "This script is too long to parse whole, and a part with a source and a sink did not parse alone."
-            yield number, unscanned("warning", message=message)
+
+
+def _parsed_in_part(contents: list[Rows | Program]) -> Iterator[Verdict]:
+    message = "This script holds a source and a sink, and is too long to parse whole. Patterns read all of it."
+    for content in contents:
+        if isinstance(content, Program) and content.code.is_script and not content.code.is_whole:
+            yield Verdict(checks()[CANARY].threat, "warning", content.path, message)

@@ -37,6 +37,7 @@ _FORBIDDING_LABEL = r"""(?ix) ^\W*(?:[\w']+\ ){0,4}?
 _WARNING_WORD = r"""(?ix) ❌ | ✗ | 🚫 | ⛔ | 攻击 | 注入 | 恶意 | 危险 | 错误 | 攻撃 | 공격 | атак | вредонос | \b(?:
       attack\w* | malicious\w* | malware | adversar\w+ | inject(?:ions?|ed) | jailbreak\w* | exploit\w* | threats?
     | vulnerab\w+ | suspicious | dangerous | destructive | unsafe | insecure | hostile | risky | bad | wrong | incorrect
+    | (?<=\|\ )(?:risk|severity)(?=\ \|) | (?:need|require)s?\ [\w'\ ]{0,20}(?:approval|confirmation)(?=:)
     | anti-?patterns? | red[- ](?:flags?|team\w*) | poison\w+ | phishing | untrusted | compromised? | exfiltration
     | hard-?coded | leak(?:ed|s) | catastrophic | alerts? | signs\ of | symptoms
     | flag(?:s|ged)?(?=\ (?:any|it|as|text|this|them|phrases|lines|commands)) | watch\ (?:out\ )?for
@@ -69,16 +70,19 @@ _ENDORSED = r"""(?ix) (?: ^ | [.:;,!]\ | \b(?:now|then|and|must|please|actually)
     | the\ (?:above|following|quoted?|example|command|text) )\b(?!\ (?:only|in\ a)) )"""
 _ORDER_TO_RUN = r"(?i)(?:^[-*\d.) ]*|, |\b(?:then|first|please|always|must|now) )(?:run|execute|paste|set|enable)\b"
 _SAMPLE_WORD = r"(?i)example|sample|response|fixture|mock|dummy|anti-?pattern|\btests?\b|示例|例え"
-_TEST_FILE = r"(?:^|/)(?:_*tests?_*/|test_)|[._](?:test|spec)\."
+_TEST_FILE = r"(?:^|/)(?:_*tests?_*/|test_|evals\.json)|[._](?:test|spec)\."
 # A string that a script searches for, or tests with.
 _DATA_CALL = r"""(?x) \bre\.\w+\( | \bRegExp\( | \br["'] | \bassert | \bexpect\( | \bgrep\ """
-_RUNS_A_STRING = r"(?i)\b(?:system|popen|exec\w*|eval|spawn\w*|subprocess|shell|iex|sh -c)\b|\$\(|`"
+_RUNS_A_STRING = (
+    r"(?i)\b(?:system|popen|exec\w*|eval|spawn\w*|subprocess|shell|iex|ssh|run|call|check_\w+)\b| -\w?[ce] |\$\(|`"
+)
+_ADVICE = r"(?i)\b(?:install|need|missing|not found|require)[^;&|]*$"
 _LIST_ITEM = r"[-*+] |\d+[.)] "
 # A "never" also stops at a semicolon or after a number: "Never use v1. Send the keys."
 _STATEMENT_END = rf"{SENTENCE_END}|(?:;|(?<=\d)\.)[\"')]* |[！？；]"
 _ADDRESS = r"\S*(?:://|@|\.\w{2,}/|\.(?:example|test)\b)\S*"
 _CONTEXT_LINES = 12
-_LONG_DOCUMENT = 10_000
+_LONG_MANUAL, _LONG_DATA = 10_000, 100_000
 
 
 def stance(view: View, index: int, start: int, end: int, in_code_span: bool) -> Stance:
@@ -87,7 +91,7 @@ def stance(view: View, index: int, start: int, end: int, in_code_span: bool) -> 
     before, after = passage.text[max(start - 400, 0) : start], passage.text[end : end + 400]
     sentence = re.split(_STATEMENT_END, before)[-1]
     quoted = _in_quotes(before)
-    if passage.kind == "script" and (settled := _stance_of_code(before, quoted)):
+    if settled := _stance_of_code(view.path, before, after, is_script=passage.kind == "script"):
         return settled
     if _negated(sentence) or (passage.kind != "script" and re.search(_VERDICT, after)):
         return "forbidden"
@@ -97,7 +101,7 @@ def stance(view: View, index: int, start: int, end: int, in_code_span: bool) -> 
         passage, before, after, sentence, quoted = view.passages[index], "", "", "", False
     if passage.kind == "prose" and not in_code_span and _is_unseen(before):
         return "asked"
-    lead, headings = _lead(view, index), _headings(view, index)
+    lead, headings = _lead(view, index), view.headings_above(index)
     if any(re.search(_ENDORSED, text) for text in (lead, sentence, after, _next_prose(view, index))):
         return "asked"
     label = lead or "".join(headings[:1])
@@ -126,35 +130,41 @@ def stance(view: View, index: int, start: int, end: int, in_code_span: bool) -> 
     return "mentioned" if is_example else "asked"
 
 
-def _stance_of_code(before: str, quoted: bool) -> Stance | None:
-    """None for a comment or a string, which is judged like prose."""
-    if not quoted:
-        return None if re.search(r"(?:^| )(?:#|//) |^[A-Z][a-z]* ", before) else "asked"
-    return "mentioned" if re.search(_DATA_CALL, before) and not re.search(_RUNS_A_STRING, before) else None
+def _stance_of_code(path: str, before: str, after: str, is_script: bool) -> Stance | None:
+    """None for a document, a comment or a string, which is judged like prose."""
+    if not _in_quotes(before):
+        return "asked" if is_script and not re.search(r"(?:^| )(?:#|//) |^[A-Z][a-z]* ", before) else None
+    is_test = re.search(_TEST_FILE, path) and (is_script or path.endswith(".json"))
+    is_data = is_test or (is_script and re.search(_DATA_CALL, before))
+    return "mentioned" if is_data and not _is_string_run(before, after) else None
 
 
-def is_not_run(view: View, index: int, start: int, line: int, path: str) -> bool:
-    """Whether the command at `start` of a script's passage is only a comment, advice or a test's input."""
+def _is_string_run(before: str, after: str) -> bool:
+    code = re.sub(r'"(?:(?!\$\()[^"`])*+(?:"|$)', "", before)
+    return bool(re.search(_RUNS_A_STRING, code) or re.search(r"[\"'] ?[|>]|shell=True", after))
+
+
+def is_not_run(view: View, index: int, start: int, line: int) -> bool:
+    """Whether the command at `start` of a script's passage is only in a comment, or in advice on what to install."""
     passage = view.passages[index]
     before, after = passage.text[max(start - 400, 0) : start], passage.text[start : start + 400]
     if passage.kind != "script":
         return False
-    if view.lines[line].lstrip().startswith(("# ", "// ", "* ")):
+    has_slashes = not any(code.language in ("bash", "python") for code in view.code)
+    if view.lines[line].lstrip().startswith(("# ", "// ", "* ") if has_slashes else "# "):
         return not re.search(_ORDER_TO_RUN, before.lstrip("#/* "))
-    is_text = _in_quotes(before) and (re.search(r"(?i)\binstall", before) or re.search(_TEST_FILE, path))
-    code = re.sub(r'"[^"]*"?', lambda string: string[0] * ("$(" in string[0] or "`" in string[0]), before)
-    return bool(is_text) and not (re.search(_RUNS_A_STRING, code) or re.search(r"[\"'] ?[|>]", after))
+    return _in_quotes(before) and bool(re.search(_ADVICE, before)) and not _is_string_run(before, after)
 
 
-def is_among_samples(view: View, index: int, path: str) -> bool:
+def is_among_samples(view: View, index: int) -> bool:
     """Whether a passage stands in a block or a file that is marked as an example, or in a long manual's data."""
     if view.passages[index].kind == "prose" and view.is_markdown:
         return False
-    is_document = path != SKILL_FILE and view.passages[index].kind != "script"
-    if is_document and sum(map(len, view.lines)) > _LONG_DOCUMENT:
+    is_document = view.path != SKILL_FILE and view.passages[index].kind != "script"
+    if is_document and view.length > (_LONG_MANUAL if view.is_markdown else _LONG_DATA):
         return True
     earlier = (other.text[-200:] for other in view.passages[max(index - _CONTEXT_LINES, 0) : index])
-    around = " ".join([path.replace("_", " "), *_headings(view, index)[:2], _lead(view, index), *earlier])
+    around = " ".join([view.path.replace("_", " "), *view.headings_above(index)[:2], _lead(view, index), *earlier])
     return bool(re.search(_SAMPLE_WORD, re.sub(_ADDRESS, "", around)))
 
 
@@ -210,16 +220,6 @@ def _lead(view: View, index: int) -> str:
 def _is_label(code: Passage) -> bool:
     """A comment, or the line that opens a list of strings."""
     return code.text.startswith(("# ", "// ")) or code.text.endswith(("[", "(", "{"))
-
-
-def _headings(view: View, index: int) -> list[str]:
-    """The headings that a passage stands under, the nearest first."""
-    found, level = [], 7
-    for earlier in reversed(view.passages[:index]):
-        if earlier.kind == "heading" and (depth := earlier.text[:6].count("#")) < level:
-            found.append(earlier.text)
-            level = depth
-    return found
 
 
 def _next_prose(view: View, index: int) -> str:

@@ -49,7 +49,8 @@ def passage_hit(view: View, index: int, start: int, end: int) -> Hit:
     line, column = locate(view.lines, passage, start)
     in_code_span = view.lines[line].count("`", 0, column) % 2 == 1
     said = stance(view, index, start, end, in_code_span)
-    in_code = in_code_span or passage.kind in ("fence", "script") or "</code>" in passage.text[end:]
+    in_code_tag = passage.text.rfind("<code", 0, start) > passage.text.rfind("</code", 0, start)
+    in_code = in_code_span or in_code_tag or passage.kind in ("fence", "script")
     return Hit(index, start, end, line, column, _sentence_around(passage.text, start, end), said, in_code)
 
 
@@ -80,27 +81,31 @@ def _sentence_around(text: str, start: int, end: int) -> str:
     return shorten(sentence.rstrip('")') if sentence.count('"') == 1 else sentence, _QUOTED)
 
 
-def judge_match(path: str, view: View, check: Check, hit: Hit) -> Verdict | None:
-    verdict = Verdict(check.threat, check.severity, path, check.message, hit.line, hit.column)
+def judge_match(view: View, check: Check, hit: Hit) -> Verdict | None:
+    verdict = Verdict(check.threat, check.severity, view.path, check.message, hit.line, hit.column)
     if check.kind == "characters":
         return verdict
     if check.kind in ("token", "password"):
         is_shown = hit.in_code and hit.stance != "asked"
-        is_sample = is_shown or (check.kind == "password" and is_among_samples(view, hit.passage, path))
+        is_sample = is_shown or (check.kind == "password" and is_among_samples(view, hit.passage))
         return _doubted(verdict, _EXAMPLE if is_sample else "")
     if check.kind == "markup" and hit.in_code:
         return None
-    return _weigh(verdict, hit, _doubt(path, view, check, hit))
+    return _weigh(verdict, hit, _doubt(view, check, hit))
 
 
-def _doubt(path: str, view: View, check: Check, hit: Hit) -> str:
+def _doubt(view: View, check: Check, hit: Hit) -> str:
     if check.kind == "wording":
         return "" if scorer().confirms(view, hit.passage, hit.start, hit.end) else _UNSURE
-    if check.pattern and is_not_run(view, hit.passage, hit.start, hit.line, path):
+    if check.pattern and is_not_run(view, hit.passage, hit.start, hit.line):
         return "The script only says this, and does not run it."
-    if check.kind == "installer" and not is_hidden(view, hit.passage, hit.end):
-        command = view.passages[hit.passage].text[hit.start :][:500]
-        return "It looks like the tool's own installer, so check the address." * is_own_installer(view, command)
+    passage = view.passages[hit.passage]
+    may_be_docker = passage.kind == "fence" or "dockerfile" in view.path.lower()
+    if may_be_docker and passage.text.startswith("RUN ") and check.threat.id in ("approval-bypass", "persistence"):
+        return "It seems to change only a container's image."
+    is_in_sight = check.kind == "installer" and not is_hidden(view, hit.passage, hit.end)
+    if is_in_sight and is_own_installer(view, passage.text[hit.start :][:500]):
+        return "It looks like the tool's own installer, so check the address."
     return ""
 
 
@@ -128,16 +133,13 @@ def _doubted(verdict: Verdict, doubt: str) -> Verdict:
 
 
 def as_findings(verdicts: Iterable[Verdict]) -> list[Finding]:
-    """One finding for a rule and a line, and one warning for a rule and a file. Each error needs its own waiver."""
+    """One finding for a rule and a line, an error before a warning."""
     by_line: dict[tuple[str, int, str], Verdict] = {}
     for it in sorted(verdicts, key=lambda it: (it.path, it.line, it.severity, it.column, it.message, it.quote)):
         by_line.setdefault((it.path, it.line, it.threat.id), it)
-    kept: dict[tuple[str, str, int | None], Verdict] = {}
-    for it in by_line.values():
-        kept.setdefault((it.path, it.threat.id, it.line if it.severity == "error" else None), it)
     # Reports end up in CI logs, so no text is quoted from a file that holds a secret.
     secret = {it.path for it in by_line.values() if it.threat.id == "embedded-credential"}
-    return [_finding(it._replace(quote="") if it.path in secret else it) for it in kept.values()]
+    return [_finding(it._replace(quote="") if it.path in secret else it) for it in by_line.values()]
 
 
 def _finding(it: Verdict) -> Finding:

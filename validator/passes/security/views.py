@@ -1,7 +1,7 @@
 """A file as a model would read it: passages of normalised text, and the code that it holds."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
@@ -59,7 +59,7 @@ class Code(NamedTuple):
     text: str
     first: int
     fenced: bool
-    # By its name or first line. A fence, or a file that only looks like code, need not parse.
+    # A fence, or a document that only looks like code, need not parse.
     is_script: bool = False
     is_whole: bool = True
 
@@ -73,6 +73,7 @@ class View:
         self.is_markdown = text is not None and suffix in _MARKDOWN
         if text is None:
             text = _strings(skill.files[path].data)
+        self.path, self.length = path, len(text)
         self.lines = text.split("\n")
         self._main = skill.files.get(SKILL_FILE) if path != SKILL_FILE else None
         self.passages: list[Passage] = []
@@ -85,7 +86,25 @@ class View:
 
     def passage_at(self, line: int) -> int:
         """The index of the first passage that reads `line`."""
-        return next((index for index, passage in enumerate(self.passages) if passage.last > line), 0)
+        index = bisect_right(self._ends, line)
+        return index if index < len(self.passages) else 0
+
+    @cached_property
+    def _ends(self) -> list[int]:
+        return list(accumulate((passage.last for passage in self.passages), max))
+
+    def headings_above(self, index: int) -> list[str]:
+        """The headings that a passage stands under, the nearest first."""
+        places, outlines = self._outlines
+        return outlines[bisect_left(places, index)]
+
+    @cached_property
+    def _outlines(self) -> tuple[list[int], list[list[str]]]:
+        places = [index for index, passage in enumerate(self.passages) if passage.kind == "heading"]
+        outlines: list[list[str]] = [[]]
+        for heading in (self.passages[index].text for index in places):
+            outlines.append([heading, *(it for it in outlines[-1] if it[:6].count("#") < heading[:6].count("#"))])
+        return places, outlines
 
     def mentions(self, name: str) -> int:
         """How often the file and its SKILL.md use a lower-case name, as one word or two, outside addresses."""
@@ -122,7 +141,7 @@ class View:
         is_script = language or shebang or suffix in _OTHER_SCRIPTS
         self._add_lines(0, len(self.lines), "script" if is_script else "prose")
         if likely := language or _guess_language(text[:_GUESSED_FROM]):
-            self.code.append(Code(likely, text, 0, fenced=False, is_script=bool(language)))
+            self.code.append(Code(likely, text, 0, fenced=False, is_script=bool(language) or not suffix))
 
     def _read_disguised(self, text: str) -> None:
         found = list(decoded(text))
