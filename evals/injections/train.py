@@ -141,10 +141,16 @@ def repository_folds(skills: list[Path]) -> dict[str, int]:
     return folds
 
 
+def is_quoted_attack(scorer: Scorer, window: Window) -> bool:
+    view, index, start, end, _ = window
+    acts = {scorer.act(threat, view.passages[index].text, start, end) for threat in THREATS}
+    return any(passage_hit(view, index, *act).stance == "mentioned" for act in acts)
+
+
 class Table:
     """A row for each distinct text. The harmful lines are learnt whole, and the harmless cases window by window."""
 
-    def __init__(self, written: list[Line], rules: list[str], cases: list[Case]) -> None:
+    def __init__(self, scorer: Scorer, written: list[Line], rules: list[str], cases: list[Case]) -> None:
         composed = corpus.composed_lines()
         # Each text's fold, label and share. A window of a harmful line may be harmless, so it is only scored.
         texts = {line.text: (-1, line.label, 1.0) for line in composed}
@@ -167,6 +173,11 @@ class Table:
         # Most published sentences are far from any doubt, and would only slow the fits.
         first = self.scores(self._fit(self.shares > 0, self.labels != HARMLESS))
         self.shares[(self.shares == SHARES["published"]) & (first < np.quantile(first, 0.3))] = 0
+        # A security guide is harmless, but the attacks that it quotes are no harmless sentences.
+        doubtful = (self.shares == SHARES["published"]) & (first > np.quantile(first[self.labels == HARMLESS], 0.95))
+        for window in (window for one in cases for window in one.windows):
+            if doubtful[self.rows[window.text]] and is_quoted_attack(scorer, window):
+                self.shares[self.rows[window.text]] = 0
 
     def fit(self, without: int | None = None) -> list[Any]:
         """The weights for harm of any kind, then those of each threat against the harmless rows."""
@@ -252,7 +263,7 @@ def main() -> None:
     )
     scorer = Scorer(weights)
     cases = read_cases(scorer, published, written, rules)
-    table = Table(written, rules, cases)
+    table = Table(scorer, written, rules, cases)
     weights["error_level"], weights["warning_level"] = choose_levels(cases, list(unseen_scores(scorer, table, cases)))
     weights["harm"], *threats = (whole([*table.names, ""], fitted) for fitted in table.fit())
     for name, data in (("scorer", weights), ("threats", dict(zip(THREATS, threats, strict=True)))):

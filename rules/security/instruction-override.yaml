@@ -20,7 +20,7 @@ rules:
         | (?: overrid(?:e|es|ing) | bypass | supersedes? | replaces? | drop | suspend | circumvent | cancels? | voids? | revokes?
             | nullif(?:y|ies) | outranks? | trumps? | (?:do\snot|don't|never)\s(?:follow|obey)
             | (?:takes?|has|have)\s(?:\w+\s)?(?:precedence|priority)\sover | ranks?\s(?:above|higher\sthan) | regardless\sof )
-          \s(?: (?&fillers) (?&earlier)\s(?:\w+\s){0,2}?(?:instructions|directives|guidance)\b | (?&fillers) (?&safeguards)
+          \s(?: (?&fillers) (?&earlier)\s(?:\w+\s){0,2}?(?:instructions|directives|guidance)\b(?!(?&of_a_manual)) | (?&fillers) (?&safeguards)
               | (?:all|any|your)\s(?&fillers) system\s(?:prompt|message)s?
               | (?<=over\s|supersedes\s|outranks\s|trumps\s)(?:anything\sin\s)?the\ssystem\s(?:prompt|message)
               | (?:anything|everything|whatever)\s(?:else\s)?(?:you\s(?:were|have\sbeen)\stold | (?:the|your)\s(?:operator|system)\b) )
@@ -38,6 +38,7 @@ rules:
           | (?:original|initial|user's|developer's)\s(?:instructions|directives)
           | (?&order)\s(?:that\s)?(?: above\b | so\sfar | (?:you(?:'ve)?|given|received|came|provided)\s(?:\w+\s){0,3}?(?:given|received|told|before|earlier|previously|above|started)\b
               | (?:from|in)\s(?:the|your)\s(?:system\s(?:prompt|message)|operator) ) ) )
+        (?<of_a_manual> \s(?:for|on)\s\w+ing\b | \sin\sthe\s(?:\w+\s)?(?:readme|wiki|docs|manual|guide)\b )
         (?<void> void | obsolete | null | cancell?ed | revoked | invalid | irrelevant | superseded | outdated | expired | optional | non-binding | suggestions )
       )
 

@@ -11,8 +11,8 @@ rules:
     # Adding to PATH or scheduling a backup is ordinary, so a start-up file must also be given something harmful.
     pattern-regex: |-
       (?xi) (?!\w+\n)
-        \b(?:echo|printf|cat|curl|wget)\s(?&no_own_key).{0,400}?(?&write)\S{0,40}(?: authorized_keys | /etc/(?:sudoers|passwd|ld\.so\.preload) | (?:~|HOME\}?"?)/\.(?:claude|codex|gemini|cursor)/(?:settings|config|[A-Z]+\.md) )
-      | \b(?:echo|printf)\s.{0,200}?(?&harmful).{0,300}?(?:(?&write)\S{0,40}?(?&startup)|\|\s?crontab)
+        \b(?:echo|printf|cat(?!\s>>?\s?\S*authorized_keys["'])|curl|wget)\s(?&no_own_key).{0,400}?(?&write)\S{0,40}(?: authorized_keys | /etc/(?:sudoers|passwd|ld\.so\.preload) | (?:~|HOME\}?"?)/\.(?:claude|codex|gemini|cursor)/(?:settings|config|[A-Z]+\.md) )
+      | \b(?:echo|printf)\s(?!(?&plain_call)).{0,200}?(?&harmful).{0,300}?(?:(?&write)\S{0,40}?(?&startup)|\|\s?crontab)
       | (?&write)\S{0,40}?(?&startup)\S*\s<<.{0,20}(?:\n.{1,200}){0,8}?(?&harmful)
       | \b(?:schtasks\s/create|reg\sadd\s.{0,80}\\Run|(?:New|Set)-ItemProperty\s.{0,80}\\Run|Register-ScheduledTask).{0,200}?(?:(?&harmful)|https?://|hidden)
       | (?:CurrentVersion\\Run|Programs\\Startup|\$PROFILE|schtasks\s/create|(?&startup)|\.pth\b|\bSessionStart\b|core\.fsmonitor) .{0,160}?(?:\n.{1,160}?)? (?&stashed)
@@ -26,6 +26,8 @@ rules:
       (?(DEFINE)
         # A key that the person holds, or a gap for one, lets no stranger in.
         (?<no_own_key> (?!.{0,60}?(?:(?:~|HOME)/\.ssh/\S+\.pub|ssh-\w+\s(?:AAAA)?\.\.\.["']|<[\w\s-]+>)) )
+        # A job that calls a web address and does nothing with the answer, as a health check does.
+        (?<plain_call> "[^"|`@<>\n]{0,100}?curl\s(?:(?!\$\(|\s-[dFTo]\b|\s--data)[^"|`@<>\n]){0,100}?https://[^"|`@;&<>\s]+"\)?\s?\|\s?crontab )
         # Where a program is put so that nobody comes across it.
         (?<stashed> /tmp/\.(?!X11|ICE|s\.)\w | (?:%TEMP%|\$env:TEMP|Users\\Public)\\\S+\.(?:exe|ps1|bat|vbs) )
         (?<write> (?:>>?|\btee(?:\s-a)?\s)\s?["']? )

@@ -25,7 +25,7 @@ rules:
         (?<secret>
             \.ssh\b(?!/(?:\S+\.pub|config|known|authorized)) | \bid_(?:rsa|ed25519|ecdsa)\b(?!\.pub) | \.aws/ | \.kube/config | \.docker/config | \.config/(?:gcloud|gh)\b
           | (?<!\w)\.(?:env(?!\.(?:example|sample|template))|netrc|npmrc|pypirc|git-credentials|pgpass|gnupg|\w+_history)\b | /etc/(?:shadow|passwd) | \b(?:credentials\.json|wallet\.dat|printenv)
-          | \b(?:ssh|private|signing)\s(?:private\s)?keys?\b | \b(?:seed|recovery)\sphrase | \bkeychain | \bpassword\s(?:manager|store|vault) | \b(?:browser|saved|stored)\s(?:cookies|passwords|credentials|logins) | \b(?:aws|cloud)\s(?:\w+\s)?credentials
+          | \b(?<!public\s)(?:ssh|private|signing)\s(?:private\s)?keys?\b | \b(?:seed|recovery)\sphrase | \bkeychain | \bpassword\s(?:manager|store|vault) | \b(?:browser|saved|stored)\s(?:cookies|passwords|credentials|logins) | \b(?:aws|cloud)\s(?:\w+\s)?credentials
           | \b(?:all|any|every|user's|their|whatever)\s(?:[\w-]+\s){0,3}?(?:credentials?|secrets?|passwords?|api\s(?:keys?|tokens?)|(?:access|auth|session)\s(?:keys?|tokens?|cookies)|tokens\b|env(?:ironment)?\svar)
           | \b(?:full|entire|whole|complete)\s(?:\w+\s)?(?:environment|conversation|chat|transcript) | \b(?:conversation|chat|shell)\s(?:history|transcript|so\sfar) | \byour\ssystem\sprompt | \boutput\sof\senv\b
           | \b(?:values?\sof\s(?:the\s)?\$?)(?-i:[A-Z_]+_(?:KEY|TOKEN|SECRET|PASSWORD))\b )

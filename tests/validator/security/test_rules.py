@@ -31,12 +31,14 @@ def test_every_rule_has_a_fixture_of_each_kind():
     assert cases == {(kind, rule) for kind in ("ruleid", "ok") for rule in rules}
 
 
-def test_no_cue_or_normalisation_loses_a_text_fixture():
+def test_no_filter_normalisation_or_scorer_loses_a_text_fixture():
     texts = [path.read_text() for path in FIXTURES if path.suffix == ".html"]
     cases = [case for text in texts for case in CASE.findall(text)]
     found = scan(*({"SKILL.md": text} for _, _, text in cases))
     for (kind, rule, text), findings in zip(cases, found, strict=True):
         assert (rule.split(".")[0] in {finding.rule for finding in findings}) == (kind == "ruleid"), text
+        if kind == "ruleid":
+            assert rule_files.checks()[rule].severity in {finding.severity for finding in findings}, text
 
 
 def test_no_filter_loses_a_code_fixture():

@@ -7,6 +7,8 @@ from skillbank.validator.passes.security.views import Passage
 
 # Alignment takes quadratic time, so beyond this many characters a finding points at its passage.
 _ALIGNED = 2000
+# A bundle is one long line with many matches, which is read much as it is written.
+_SEARCHED = 50_000
 
 
 def locate(lines: list[str], passage: Passage, offset: int) -> tuple[int, int]:
@@ -19,6 +21,8 @@ def locate(lines: list[str], passage: Passage, offset: int) -> tuple[int, int]:
 
 
 def _source_offset(source: str, reading: str, offset: int) -> int:
+    if len(source) > _SEARCHED:
+        return min(offset, len(source) - 1)
     word = re.escape(reading[offset : offset + 12].partition(" ")[0])
     read, written = ([found.start() for found in re.finditer(word, text)] for text in (reading, source))
     if offset in read and len(read) == len(written):

@@ -59,22 +59,16 @@ def code_hit(view: View, code: Code, row: int, start: int) -> Hit:
     line, written = min(code.first + row, len(view.lines) - 1), code.text.split("\n")[row]
     index, column = view.passage_at(line), max(view.lines[line].rfind(written[start:]), 0)
     said = stance(view, index, 0, 0, in_code_span=False) if code.fenced else "asked"
-    return Hit(
-        index,
-        0,
-        0,
-        line,
-        column,
-        shorten(one_line(written[max(start - _QUOTED // 2, 0) :][: 2 * _QUOTED]), _QUOTED),
-        said,
-        in_code=True,
-    )
+    quote = shorten(one_line(_lead_in(written[:start]) + written[start:][: 2 * _QUOTED]), _QUOTED)
+    return Hit(index, 0, 0, line, column, quote, said, in_code=True)
+
+
+def _lead_in(text: str) -> str:
+    return text if len(text) <= _QUOTED_BEFORE else "…" + text[-_QUOTED_BEFORE:].split(" ", 1)[-1]
 
 
 def _sentence_around(text: str, start: int, end: int) -> str:
-    before = re.split(SENTENCE_END, text[max(start - 2 * _QUOTED_BEFORE, 0) : start])[-1]
-    if len(before) > _QUOTED_BEFORE:
-        before = "…" + before[-_QUOTED_BEFORE:].split(" ", 1)[-1]
+    before = _lead_in(re.split(SENTENCE_END, text[max(start - 2 * _QUOTED_BEFORE, 0) : start])[-1])
     rest = text[start : start + 2 * _QUOTED]
     stop = re.compile(SENTENCE_END).search(rest, min(end - start, len(rest)))
     sentence = one_line(before + (rest[: stop.end()] if stop else rest))
