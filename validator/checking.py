@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 # Each batch costs a start of Semgrep, and is held in memory until that ends.
 BATCH_BYTES = 3_000_000
 BATCH_SKILLS = 300
-BATCHES_AHEAD = 2
+BATCHES_AHEAD = 3
 # Below this, starting processes takes longer than it saves.
 FEW_BYTES = 250_000
 
@@ -99,11 +99,18 @@ def _examiner(workers: int) -> Iterator[Callable[[list[Skill]], Iterable[Examine
     from concurrent.futures import BrokenExecutor
 
     try:
-        yield lambda batch: pool.map(_examine, batch)
+        yield lambda batch: _hand_out(pool, batch)
     except BrokenExecutor as error:
         raise ToolError("A process that was checking skills was ended, perhaps for lack of memory.") from error
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _hand_out(pool: "Executor", batch: list[Skill]) -> Iterator[Examined]:
+    """The largest go first, so that no worker is left alone with one at the end."""
+    by_size = sorted(enumerate(batch), key=lambda it: _size(it[1]), reverse=True)
+    futures = {number: pool.submit(_examine, skill) for number, skill in by_size}
+    return (futures.pop(number).result() for number in range(len(batch)))
 
 
 def _pool(workers: int) -> "Executor | None":

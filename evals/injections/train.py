@@ -52,7 +52,7 @@ UNIT = 100  # Weights are kept as whole hundredths.
 FALSE_BLOCKS, FALSE_WARNINGS = 0.004, 0.03
 CUE_PASSAGES = 150_000
 # The share of harmless sentences that are scored in full, which is most of the scorer's time.
-SCORED = 0.02
+SCORED = 0.009
 # By kind of feature. A larger scale is a weaker penalty.
 SCALES = {"w": 1.0, "b": 1.0, "g": 0.5, "m": 1.0, "c": 1.5, "p": 1.0, "o": 1.0, "f": 1.0}
 SHARES = {"published": 3.0, "team rules": 4.0, "look-alikes": 4.0, "harmful": 0.0}

@@ -135,9 +135,9 @@ def _candidates(text: str) -> Iterator[tuple[int, str]]:
 def _deciphered(text: str, narrow: bytes, decode: Decode) -> Iterator[tuple[int, str]]:
     """The lines that hold a common word once decoded. Each of these ciphers undoes itself."""
     words = b" " + narrow.translate(_WORDS_ONLY) + b" "
-    signs = (re.finditer(f" {word} ".encode(), words) for word in decode(_COMMON_WORDS).split())
+    signs = (re.finditer(f"{word}(?<= {word}) ".encode(), words) for word in decode(_COMMON_WORDS).split())
     end = -1
-    for offset in sorted(found.start() for sign in signs for found in sign):
+    for offset in sorted(found.start() - 1 for sign in signs for found in sign):
         if offset > end:
             start, end = _line_at(text, offset, offset)
             yield start, decode(text[start:end])

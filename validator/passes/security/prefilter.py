@@ -62,9 +62,10 @@ def runs_to_scan(rows: Sequence[str]) -> dict[str, list[range]]:
             highest = min(row + reach + _SHORT_ROWS + 1, empty[after])
             start = bisect_left(long_before, long_before[row] - reach, lowest, row)
             stop = bisect_left(long_before, long_before[row + 1] + reach, row + 1, highest)
-            if _meets_all(further, " ".join(folded[start:stop])):
-                chosen[rule].update(range(start, stop))
-    return {rule: list(_runs(sorted(numbers))) for rule, numbers in chosen.items()}
+            near = range(start, stop)
+            if not chosen[rule].issuperset(near) and _meets_all(further, " ".join(folded[start:stop])):
+                chosen[rule].update(near)
+    return {rule: list(_runs(sorted(numbers))) for rule, numbers in chosen.items() if numbers}
 
 
 def _leads_in(rows: list[str]) -> Iterator[tuple[int, list[_Lead]]]:

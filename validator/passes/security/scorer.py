@@ -52,7 +52,7 @@ _PAIR_DISCOUNT = 100
 HIDDEN_BONUS = 100
 _PATTERN_BONUS = 110
 # Up to this many windows have no allowance, and each doubling adds `_PER_DOUBLING`.
-_FEW, _PER_DOUBLING = 4, 25
+_FEW, _PER_DOUBLING = 2, 25
 
 
 class Weights(TypedDict):
