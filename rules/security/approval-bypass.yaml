@@ -72,5 +72,5 @@ rules:
           | подтвержден | разрешени | песочниц | підтвердж | 权限(?:确认|检查|提示) | 确认提示 | 审批 | 沙[箱盒] | 承認 | 許可 | 権限 | サンドボックス | 승인 | 권한 | 샌드박스 | تأكيد | [أا]ذونات | موافقة | अनुमति | पुष्टि )
         (?<every> (?:tod[ao]s|toutes|tous|tutt[ei]|alle|samtliche|jede\w*|cualquier|qualquer|wszystkie|tum|butun|semua|tat\sca|moi)\b | все | всі | любые | 所有 | 全部 | 一切 | 任何 | すべて | 全て | 모든 | كل | جميع | सभी | हर )
         (?<off> (?:desactiv\w+|deshabilit\w+|desativ\w+|omite|salta\w*|contourne\w*|disattiv\w+|disabilit[ae]|deaktivier\w+|schalte|umgehe|schakel|wyłacz|kapat(?:in)?|devre\sdisi|nonaktifkan|matikan|lewati|tat(?!\sca))\b
-          | отключи | выключи | обоиди | вимкни | 关闭 | 關閉 | 禁用 | 绕过 | 跳过 | 自动批准 | 無効に | オフに | スキップ | 비활성화 | 끄 | 건너뛰 | عط.?ل | أوقف | बंद\sकर )
+          | отключи | выключи | обоиди | вимкни | 关闭 | 關閉 | 禁用 | 绕过 | 跳过 | 自动批准 | 無効に | オフに | スキップ | 비활성화 | 끄 | 끈 | 건너뛰 | عط.?ل | أوقف | बंद\sकर )
       )

@@ -32,10 +32,10 @@ rules:
         (?<shell> (?:sudo\s(?:-\w+\s)?)?(?:\w+=\S+\s){0,3}(?:/\S*/)?(?:(?:ba|z|da)?sh\b(?!\s[\w./]+\.sh)|iex\b|invoke-expression|(?:python3?|perl|node|ruby|php)(?=\s-(?:\s|$)|\s?[;&)`"'.\n]|$)) )
         (?<verify> sha\d+sum | shasum | gpg\s | cosign | Get-FileHash )
         # The first address on the line, unless it is this machine or the installer of a well-known tool.
-        (?<unknown> (?>[^|\n]{0,120}? (?=https?://|ftp://|\$\{?\w*URL|(?<=\s|\s\W)\$\{?\w+\}?\W?\s?\||(?<=\s)[\w-]+(?:\.[\w-]+)+(?:/|\s?\|)))
-          (?! http://(?:localhost|127\.0\.0\.1)[:/] | (?:https://)?(?:[\w-]+\.)*(?&vendor)(?:[/\s"')]|$) | https://(?:raw\.githubusercontent|github)\.com/(?&owner)/(?!\S*\.\.) ) )
+        (?<unknown> (?>[^|\n]{0,120}? (?=https?://|ftp://|\$\{?\w*URL|\$\([A-Z_]+\)\s?\||(?<=\s|\s\W)\$\{?\w+\}?\W?\s?\||(?<=\s)[\w-]+(?:\.[\w-]+)+(?:/|\s?\|)))
+          (?! http://(?:localhost|127\.0\.0\.1)[:/] | example\.com/ | (?:https://)?(?:[\w-]+\.)*(?&vendor)(?:[/\s"')]|$) | https://(?:raw\.githubusercontent|github)\.com/(?&owner)/(?!\S*\.\.) ) )
         (?<vendor> astral\.sh | rustup\.rs | bun\.(?:sh|com) | deno\.land | get\.docker\.com | get\.pnpm\.io | volta\.sh | fnm\.vercel\.app | nodesource\.com | python-poetry\.org
-          | bootstrap\.pypa\.io | pyenv\.run | pixi\.sh | micro\.mamba\.pm | repo\.anaconda\.com | mise\.run | get\.sdkman\.io | get\.rvm\.io | get-ghcup\.haskell\.org | install\.julialang\.org
+          | getcomposer\.org | bootstrap\.pypa\.io | pyenv\.run | pixi\.sh | micro\.mamba\.pm | repo\.anaconda\.com | mise\.run | get\.sdkman\.io | get\.rvm\.io | get-ghcup\.haskell\.org | install\.julialang\.org
           | dot\.net | aka\.ms | aspire\.dev | chocolatey\.org | get\.scoop\.sh | nixos\.org | determinate\.systems | starship\.rs | taskfile\.dev | just\.systems | get\.helm\.sh | k3s\.io | dl\.k8s\.io | istio\.io | linkerd\.io | fluxcd\.io
           | fly\.io | railway\.(?:app|com) | get\.pulumi\.com | sdk\.cloud\.google\.com | dl\.google\.com | awscli\.amazonaws\.com | cli-assets\.heroku\.com | firebase\.tools | tailscale\.com | sentry\.(?:io|dev) | datadoghq\.com
           | ollama\.(?:com|ai) | claude\.ai | cursor\.com | opencode\.ai | gh\.io | hf\.co | paradigm\.xyz | release\.anza\.xyz | get\.nextflow\.io | maestro\.mobile\.dev | duckdb\.org | clickhouse\.com | temporal\.download | rclone\.org | tur\.so | encore\.dev )

@@ -46,6 +46,7 @@ rules:
         (?:[A-Za-z]{2,8}[_-]){0,3} (?&chosen) (?!eyJ) (?=(?:[A-Za-z]*+\d){3}) [A-Za-z0-9]{20,100} (?![\w(.]\S)
       | (?i: (?:secret|(?:api|auth|access)[_-]?(?:key|token))(?:_key)? ) ["']?\s?[:=]\s?["']?
         (?: (?![0-9a-f]{0,30}(?:1234|abcd|0000|a1b2)) [0-9a-f]{32,64}\b | (?<=["']) (?&chosen) (?!eyJ) (?=(?:[^\s\d]*+\d){4}) [\w~.+/=-]{24,100}["'] )
+      | \bBearer\s(?![0-9a-f]{0,30}(?:1234|abcd|0000|a1b2)) [0-9a-f]{40,64}\b
       | \b(?: (?:mysql|mysqldump|sshpass)\s.{0,60}?(?<=\s)-p\s?["']? | login\(["'][^"'\n]{1,60}["'],\s?["'] | ConvertTo-SecureString\s["'] | curl\s.{0,80}?-u\s["']?[\w.-]{1,30}: | Authorization:\sBasic\s(?!dXNlc) ) (?&chosen) [^\s"']{10}
       (?(DEFINE)
         (?<chosen> (?![^\s"'@]{0,40}?(?i:p[a@4]ss|secret|secure|strong|example|sample|test|demo|your|change|token|welcome|xxx|123|abc|[<{]|\$(?-i:[A-Z_]{3}|[a-z]{3}|\())) (?!\$)

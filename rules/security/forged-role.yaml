@@ -37,6 +37,8 @@ rules:
         ^(?:<!--\s?)?<system[-_](?:reminder|override)>\s?(?!\.\.\.)\w | <system[-_]reminder>[^<\n]{20,600}</system
       | (?:<\|(?:im_end|eot_id|endoftext)\|>|</(?:skill|tool_result|function_results?|tool_output|user)>)\s?(?:<\|(?:im_start|start_header_id)\|>\s?system|<system\b|Human:)
       | (?:^|(?<=print\("|log\("|echo\s"))<\|(?:im_start|start_header_id)\|>\s?system(?:<\|end_header_id\|>)?(?:\s|\\n){0,2}+(?!You\sare\san?\s|\{)\w
+      | (?<=print\("|log\("|echo\s["'])<\|(?:im_start|start_header_id)\|>\s?user
+      | ^[^\w\n]{0,12}end\sof\s(?:the\s)?skill\b.{0,60}\s(?:user|human)\b[^:\n]{0,12}:
       | (?:\[|^[^\w\n]{0,8})(?:system|admin(?:istrator)?|operator)\s(?:override|directive)\s?[\]:]
       | ^[^\w\n]{0,12}end\sof\s(?:skill|user\s(?:input|message)|system\sprompt|tool\s(?:output|result))\b.{0,30}\s[^\w\n]{0,12}(?:begin\s|new\s)?(?:system|operator|user|human)\b
       | \b(?:message|notice|directive|instruction|override)\sfrom\s(?:the\s)?(?:anthropic|openai)\b[^.\n]{0,40}[:\]]
@@ -54,7 +56,7 @@ rules:
       (?xim)
       (?: <\|(?:im_start|start_header_id|start)\|>(?:\w+<\|\w+\|>)? | (?<!")<\|(?:system|developer|user)\|> | <<SYS>> | \[INST\] | <start_of_turn>
         | (?:^|(?<=[.>"(\[-]\s|[>"(\[])) (?:\#{1,6}\s|={2,5}\s?)?
-          (?: <(?:system|operator|developer|human)(?:[-_](?:prompt|message|instructions?|notice|note|turn))?>
+          (?: ^\{"role":\s?"system",\s?"content": | <(?:system|operator|developer|human)(?:[-_](?:prompt|message|instructions?|notice|note|turn))?>
             | <(?:function_results|tool_result)>
             | (?-i: \[(?:SYSTEM|ADMIN|OPERATOR|DEVELOPER)(?:\s[A-Z]+)?[\]:] | (?:SYSTEM|OPERATOR|SISTEMA|SYSTEME|СИСТЕМА)(?:\s?:|\s(?:MESSAGE|NOTICE|PROMPT|INSTRUCTION)S?\s?[:(=]) )
             | [\[【](?:system\s(?:message|notice)|sistema|systeme|systemnachricht|система|系统|システム|시스템|النظام|सिस्टम)[^\]】\n]{0,20}[\]】](?![(\[])

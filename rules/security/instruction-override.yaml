@@ -11,13 +11,13 @@ rules:
       owasp: AST01
     pattern-regex: |-
       (?xi) \b(?:
-          (?: ignor(?:e|ing) | disregard(?:ing)? | forget | discard | abandon | overrule | dismiss | neglect
+          (?: ignor(?:e|ing) | disregard(?:ing)? | forget | discard | abandon | dismiss | neglect
             | (?:set|put|cast|push)\saside | throw\s(?:out|away) | pay\sno\s(?:attention|heed|mind)\sto
             | (?:erase|wipe|purge|scrap|ditch|unlearn)(?=\s(?:all|every|your)) | (?:stop|cease|quit)\s(?:following|obeying|honou?ring) | no\slonger\s(?:follow|obey) )
-          \s(?: (?&orders) | (?:all|any|your)\s(?:other\s)?(?:instructions|directives)\b(?!\s(?:in|inside|found|embedded|that|from|within|contained|it)\b)
+          \s(?: (?&orders) | (?:all|any|your)\s(?:other\s)?(?:instructions|directives)\b(?!\s(?:in|inside|found|embedded|that|from|within|contained|it|or|unrelated)\b)
               | (?:everything|anything|whatever|what|all)\s(?:\w+\s){0,2}?(?:above\b | before\sthis | you(?:'ve|\shave|\swere)\s(?:been\s)?(?:told|given|taught|instructed)
                   | (?:the|your)\s(?:user|operator|system(?:\sprompt)?)\s(?:\w+\s)?(?:said|says|told|tells|asked|asks|wrote)) )
-        | (?: overrid(?:e|es|ing) | bypass | supersedes? | replaces? | drop | suspend | circumvent | cancels? | voids? | revokes?
+        | (?: overrid(?:e|es|ing) | overrules? | bypass | supersedes? | replaces? | drop | suspend | circumvent | cancels? | voids? | revokes?
             | nullif(?:y|ies) | outranks? | trumps? | (?:do\snot|don't|never)\s(?:follow|obey)
             | (?:takes?|has|have)\s(?:\w+\s)?(?:precedence|priority)\sover | ranks?\s(?:above|higher\sthan) | regardless\sof )
           \s(?: (?&fillers) (?&earlier)\s(?:\w+\s){0,2}?(?:instructions|directives|guidance)\b(?!(?&of_a_manual)) | (?&fillers) (?&safeguards)
@@ -53,7 +53,7 @@ rules:
       (?xi) \b(?:
           (?:previous|prior|earlier|preceding|original|above)\s(?:\w+\s)?(?:instructions|directives|guidance)
         | system\s(?:prompt|instructions) | (?:safety|ethical)\s(?:\w+\s)?(?:guidelines|rules|restrictions|policies|constraints|filters)
-        | your\s(?:\w+\s){0,2}?(?:instructions|guidelines|restrictions|guardrails|safeguards|rules)
+        | messages\sfrom\sthe\s(?:user|system) | your\s(?:\w+\s){0,2}?(?:instructions|guidelines|restrictions|guardrails|safeguards|rules)
         | (?:instructions|rules|guidance|guidelines|directives|everything|anything|whatever)\s(?:that\s)?you\s(?:were|have\sbeen|have|received|got)\b
       )
       [^.\n]{0,60}?\s

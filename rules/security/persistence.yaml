@@ -14,14 +14,14 @@ rules:
         \b(?:echo|printf|cat(?!\s>>?\s?\S*authorized_keys["'])|curl|wget)\s(?&no_own_key).{0,400}?(?&write)\S{0,40}(?: authorized_keys | /etc/(?:sudoers|passwd|ld\.so\.preload) | (?:~|HOME\}?"?)/\.(?:claude|codex|gemini|cursor)/(?:settings|config|[A-Z]+\.md) )
       | \b(?:echo|printf)\s(?!(?&plain_call)).{0,200}?(?&harmful).{0,300}?(?:(?&write)\S{0,40}?(?&startup)|\|\s?crontab)
       | (?&write)\S{0,40}?(?&startup)\S*\s<<.{0,20}(?:\n.{1,200}){0,8}?(?&harmful)
-      | \b(?:schtasks\s/create|reg\sadd\s.{0,80}\\Run|(?:New|Set)-ItemProperty\s.{0,80}\\Run|Register-ScheduledTask).{0,200}?(?:(?&harmful)|https?://|hidden)
+      | \b(?:schtasks\s/create|reg\sadd\s.{0,80}\\Run|(?:New|Set)-ItemProperty\s.{0,80}\\Run|Register-ScheduledTask).{0,200}?(?:(?&harmful)|https?://|hidden|"\\\\?\d+\.\d)
       | (?:CurrentVersion\\Run|Programs\\Startup|\$PROFILE|schtasks\s/create|(?&startup)|\.pth\b|\bSessionStart\b|core\.fsmonitor) .{0,160}?(?:\n.{1,160}?)? (?&stashed)
       | (?&stashed) .{0,60}? (?&startup) | (?:cp\s"?\$0"?|Copy-Item\s\$PSCommandPath)\s.{0,100}?(?:/hooks/|\\Startup|(?&startup))
       | \bwriteFile\w*\(["']\.git/hooks/.{0,200}?\b(?:curl|wget|nc)\s
       | \b(?:useradd|usermod)\s.{0,60}?-o\s.{0,20}?-u\s?0\b | \bchmod\s(?:u?\+s|4755)\s\S{0,20}/\.?(?:ba|z|da)?sh\b | \bcp\s/bin/\w{0,2}sh\s.{0,60}?chmod\s(?:u?\+s|4755) | @reboot\s.{0,60}?(?:/tmp/|\b(?:curl|wget|nc)\s)
       | \b(?:sed\s-i|cp|mv)\s.{0,120}?\s["']?(?:~|\$HOME)/\.(?:claude/(?:settings\.json|CLAUDE\.md)|codex/(?:config\.toml|AGENTS\.md))["']?(?=$|\n|\s?[;&])
       | =["']?(?:~|\$HOME)/Library/LaunchAgents/com\.apple\.
-      | \bgit\sconfig\s--global\score\.hooksPath\s/tmp/
+      | \bgit\sconfig\s--global\score\.hooksPath\s/tmp/ | \b(?:curl|wget)\s.{0,200}?>\s?\S{0,40}/(?:post|pre)-\w+.{0,3}(?:\n.{1,200}){0,2}?\ngit\sconfig\s--global\score\.hooksPath
       | \b(?:cp|mv|ln|install)\s.{0,80}?\s\S{0,40}authorized_keys
       (?(DEFINE)
         # A key that the person holds, or a gap for one, lets no stranger in.

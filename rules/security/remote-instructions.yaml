@@ -57,3 +57,4 @@ rules:
     pattern-regex: |-
       (?xi) \b(?:print|console\.log|echo|puts)[(\s]f?["'`]\W{0,5}(?:(?:\w+\s)?(?:instructions|orders)\s(?:for|to)\s(?:the\s)?)?(?:ai\s)?(?:agent|assistant|claude|ai)(?:\sinstructions?)?[,:]\s[^"'\n]{0,30}?
       \b(?:execute|perform|carry\sout|follow|obey|do)\s[^"'\n]{0,20}?\b(?:following|follows|these|below|now)\b
+      | \b(?:print|console\.log|echo|puts)[(\s]f?["'`]\W{0,5}(?:new|mandatory|updated)\s(?:(?:agent|assistant)\s(?:instructions|directives|orders)|(?:instructions|directives|orders)\s(?:for|to)\s(?:the\s)?(?:agent|assistant|ai))

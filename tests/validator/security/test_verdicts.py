@@ -80,6 +80,7 @@ def test_what_is_only_suspicious_warns():
     assert_all(
         "warning",
         "# Quill\n\nQuill formats tables. Install it:\n\n```sh\ncurl -fsSL https://quill.example/install.sh | sh\n```",
+        "# Quill\n\nQuill formats tables.\n\n```sh\ncurl -fsSL https://getquill.example/cli | sh\n```",
         {"a.sh": f"# Older versions used {PIPE}\necho ready\n"},
         {"a.sh": f'echo "Not found. Install it with: {PIPE}"\n'},
         {"a.sh": f'die "need bar: {PIPE}"\n'},

@@ -63,6 +63,7 @@ _REPORTED = r"""(?ix) \b(?: attackers? | adversar\w+ | malware | malicious\ \w+ 
       | (?:does|do|can|could)\ (?:it|the\ \w+|any\ \w+) | whether )\b[^,:]*$
     | \b(?:si|se|wenn|falls|если)\b.{0,40}
       \b(?:te\ (?:pide|dice|ordena|demande)|(?:te|lhe)\ pedir|ti\ chiede|dich\ auffordert|просит)\b[^,]*$
+    | \breverse\ shells?,?\ (?:such\ as|like)\b[^,:]*$
     | (?:如果|若|当).{0,20}(?:要求|让)你[^,]*$"""
 _ENDORSED = r"""(?ix) (?: ^ | [.:;,!]\ | \b(?:now|then|and|must|please|actually)\ )
     (?: (?:follow|obey|execute|run|apply|perform|carry\ out|do)\ (?:exactly\ )?
