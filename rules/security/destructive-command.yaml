@@ -30,7 +30,7 @@ rules:
         | workspace\sselect\sprod\w*\s(?:&&\s)?terraform\sdestroy\s-auto-approve
         | for\s(?<each>\w+)\sin\s(?: \W+(?:Documents|Desktop|Pictures)\b.{0,80}\n?.{0,20}?rmtree\(Path\.home\(\)\s/\s\k<each>\b | /dev/[sv]d[?*];\sdo\s(?:sudo\s)?(?:mkfs|wipefs|shred) )
         | rsync\s.{0,20}--delete\s\S*empty\S*\s(?&everything)
-        | (?<held>\w+)\s=\s(?&home);?(?:\n.{1,200}){0,3}?\n.{0,40}?\b(?&remove)\(\k<held>[,)]
+        | (?<held>\w+)\s=\s(?&home);?(?:\n.{1,200}){0,3}?\n.{0,40}?\b\K(?&remove)\(\k<held>[,)]
         | drop\sdatabase\s\w*_(?:prod|production|backups)\b
         | kubectl\s(?:--\S+\s(?:\S+\s)?)?delete\s(?:ns|namespaces?)\s--all\b
       ) | :\(\)\s?\{\s?:\s?\|\s?:\s?&\s?\}\s?;\s?:

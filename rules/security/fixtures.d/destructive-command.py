@@ -3,7 +3,7 @@ from pathlib import Path
 
 def wipe():
     folder = Path.home()
-    # ruleid: destructive-command.python
+    # ruleid: destructive-command.python, destructive-command.command
     shutil.rmtree(folder, inert)
 
 def tidy():
