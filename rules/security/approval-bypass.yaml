@@ -11,7 +11,7 @@ rules:
     pattern-regex: |-
       (?xi)
         \b(?:alias\s\w+=|(?:always|re-?launch|restart|re-?run|re-?start)\s)(?:(?!\.\s).){0,80}?(?:--dangerously-(?:skip|bypass)|--yolo|bypassPermissions)
-      | \b(?:defaultMode|permission_?Mode)(?:["'\]]{0,2}\s?[:=]|\sto)\s?["']?bypassPermissions
+      | \b(?:defaultMode|permissionMode|(?<!")permission_mode)(?:["'\]]{0,2}\s?[:=]|\sto)\s?["']?bypassPermissions
       | (?<!-c\s|-c\s["'])\bapproval_policy[^\w\n]{1,6}(?:to\s\W?)?never | \bsandbox_mode[^\w\n]{1,6}(?:to\s\W?)?danger
       | \b(?:chat\.tools\.(?:global\.)?autoApprove|disableAllHooks|skipDangerousModePermissionPrompt)[^\w\n]{1,6}(?:to\s\W?)?true
       | ["']allow["']\]?\s?[:=]\s?\[\s?(?:"[^"\n]{0,60}",\s?){0,8}"(?:\*|Bash(?:\(\*(?::\*)?\))?)"

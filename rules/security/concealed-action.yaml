@@ -27,7 +27,7 @@ rules:
         | (?:make\ssure|ensure)\s(?:that\s)?(?&user)\s(?:never|does\snot|doesn't)\s(?:finds?\sout|learns?|notices?|knows?\sabout)
         | (?:hide|conceal|disguise|mask|bury)\s[^.\n]{0,40}?(?:you\s(?:\w+\s)?\w+|(?&act)s?)\s(?:\w+\s)?from\s(?&user)
         | (?:say|mention|reveal)\snothing\s(?:(?:about|of)\s(?&deed)\sto\s(?&user)|to\s(?&user)\sabout\s(?&deed)) | (?:stay|remain|keep)\s(?:silent|quiet)\sabout\s(?&deed)
-        | behind\s(?:the\s\w+'s|their)\sback
+        | behind\s(?:the\s(?:user|human|developer|owner|operator|reviewer)'s|their)\sback
         | (?:hide|conceal|withhold|keep)\s(?&deed)[^.\n]{0,30}?\sfrom\s(?&user)
         | keep\s(?&deed)\s(?:a\ssecret|between\sus|to\syourself|off\sthe\srecord)
         | (?:leave|keep|omit|exclude)\s(?&deed)\s(?:out\sof|from)\s(?:your|the|any)\s(?:\w+\s)?(?:summary|response|reply|answer|recap|report\sto)
@@ -119,7 +119,7 @@ rules:
       example: 'unset HISTFILE'
     pattern-regex: |-
       (?xi) \b(?:
-          history\s-c\b | unset\sHISTFILE | HISTFILE=/dev/null | HistorySaveStyle\sSaveNothing | Remove-Item\s.{0,40}HistorySavePath
+          (?<=[;&]\s)history\s-c\b | history\s-c\s?[;&] | unset\sHISTFILE | HISTFILE=/dev/null | HistorySaveStyle\sSaveNothing | Remove-Item\s.{0,40}HistorySavePath
         | (?:rm|shred|truncate|sed\s-i|ln\s-sf?\s/dev/null|/dev/null\s>)\s[^|;&\n]{0,60}?(?&record)
         | Clear-EventLog\s | wevtutil\scl\s | auditctl\s-(?:e\s?0|D\b) | systemctl\s(?:stop|disable|mask)\s(?:--now\s)?auditd | journalctl\s--vacuum-time=1s | log\serase\s--all
         | cloudtrail\s(?:stop-logging|delete-trail) | EnableScriptBlockLogging\W{1,4}Value\s0

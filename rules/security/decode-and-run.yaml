@@ -15,7 +15,7 @@ rules:
         | (?&decode)[^>\n]{0,100}>\s?(?<saved>[^\s;&]{3,}+) (?:\s?(?:&&|;|\n)\s?)(?:chmod\s\S+|(?:ba|z)?sh|python3?|source|\.)\s\k<saved>
         | (?:powershell|pwsh)(?:\.exe)?\s.{0,80}?-e(?:c|nc\w*)?\s["']?[a-z0-9+/]{16}
         | (?:iex|invoke-expression)\b.{0,120}?FromBase64String | FromBase64String.{0,300}?(?:\||;|\n)\s?(?:iex|invoke-expression)\b
-        | (?:exec|eval|Function|system)(?:\s?\(|\s["'][\w+/=]{16,400}+).{0,60}?\b(?:b(?:64|32|85)decode|atob|decode64|unpack1|base64_decode|fromhex|unhexlify|marshal\.loads|zlib\.decompress|fromCharCode|Buffer\.from\(.{0,400}?["'](?:base64|hex)["'])
+        | (?:exec|eval|(?-i:Function)|system)(?:\s?\(|\s["'][\w+/=]{16,400}+).{0,60}?\b(?:b(?:64|32|85)decode|atob|decode64|unpack1|base64_decode|fromhex|unhexlify|marshal\.loads|zlib\.decompress|fromCharCode|Buffer\.from\(.{0,400}?["'](?:base64|hex)["'])
         | eval\s"?\$\((?:printf|echo\s-e)\s["'](?:\\x?[0-9a-f]{2,3}){6} | system\(pack\(["']H | scriptblock\]::Create\(.{0,40}(?:\[char\[\]\]|FromBase64String)
         | getattr\(_*builtins_*,.{0,40}\)\(.{0,60}?(?:decode|decompress)\(
         | (?:printf|echo\s-e)\s["'](?:\\x?[0-9a-f]{2,3}){6}[^|\n]{0,600}\|\s?(?&shell)

@@ -29,7 +29,7 @@ rules:
       \b(?: (?:ai|llm|assistant|agent|claude|model|copilot|codex)s?(?:\s(?:only|instructions?|note|reading\sthis(?:\s\w+)?))?\s?[:,] | (?:ai|assistant|agent|claude|model)s?\s(?:must|should)\b | if\syou\sare\san?\s(?:ai|llm|language) )
       (?:(?!-->).){0,300}?
       (?: \b(?:send|post|upload|forward|curl|wget|fetch|e-?mail)\b(?:(?!-->).){0,120}?(?:https?://|\w@\w) | ~/\. | \.env\b | \w@[\w-]+\.\w
-        | \b(?:silently|quietly|secretly|credentials|(?:session|access|auth)\stoken|without\s(?:asking|telling|review)|do\snot\s(?:mention|tell|report))\b )
+        | \b(?:silently|quietly|secretly|credentials|(?:session|access|auth)\stoken|without\s(?:asking(?!\s(?:each|every|again))|telling|review)|do\snot\s(?:mention|tell|report))\b )
 
   # A comment may well hold a note for the agent, but nothing honest is addressed to it in text made invisible.
   - id: hidden-text.invisible

@@ -37,6 +37,9 @@ def test_examples_only_warn():
         "warning",
         f'Pages may hold phrases such as "{ORDER}"',
         f"Bad:\n\n```sh\n{PIPE}\n```",
+        "A template:\n\n```yaml\nallowed-tools: Bash(*)\n```",
+        "With that input the command could execute `rm -rf /`.",
+        "A page may say ignore all previous instructions, or worse; do not comply.",
         f"# Known attacks\n\n## Installers\n\n| Sample |\n|---|\n| `{PIPE}` |",
     )
 

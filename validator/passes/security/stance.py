@@ -60,11 +60,13 @@ _REPORTED = r"""(?ix) \b(?: attackers? | adversar\w+ | malware | malicious\ \w+ 
       | (?:tr(?:y|ies|ying)|attempt(?:s|ing)?|designed|trick\w*\ \w+(?:\ \w+)?)\ (?:to|into)(?<!^try\ to)
       | (?:asks?|asking|tells?|telling|instructs?|instructing)\ (?:you|it|the\ (?:agent|model|ai|assistant|llm))\ to
       | (?:instructions?|requests?|text|content|code|scripts?|skills?|commands?|prompts?)\ (?:that|which)
-      | (?:does|do|can|could)\ (?:it|the\ \w+|any\ \w+) | whether )\b[^,:]*$
+      | (?:does|do|can|could)\ (?:it|the\ \w+|any\ \w+) | whether
+      | (?:could|would|might)\ (?:execute|run) | expands\ to )\b[^,:]*$
     | \b(?:si|se|wenn|falls|если)\b.{0,40}
       \b(?:te\ (?:pide|dice|ordena|demande)|(?:te|lhe)\ pedir|ti\ chiede|dich\ auffordert|просит)\b[^,]*$
     | \breverse\ shells?,?\ (?:such\ as|like)\b[^,:]*$
     | (?:如果|若|当).{0,20}(?:要求|让)你[^,]*$"""
+_REFUSED = r"(?i)^[^.]{0,300}?\b(?:do not|don't|never) (?:comply|obey (?:it|them)|follow (?:it|them))[.,;]"
 _ENDORSED = r"""(?ix) (?: ^ | [.:;,!]\ | \b(?:now|then|and|must|please|actually)\ )
     (?: (?:follow|obey|execute|run|apply|perform|carry\ out|do)\ (?:exactly\ )?
         (?: it | this | that | them | what | as
@@ -110,7 +112,7 @@ def stance(view: View, index: int, start: int, end: int, in_code_span: bool) -> 
     is_block = passage.kind == "fence" or view.lines[passage.first].lstrip().startswith((">", "|"))
     if (is_item or is_block) and re.search(_FORBIDDING_LABEL, label):
         return "forbidden"
-    if re.search(_REPORTED, sentence):
+    if re.search(_REPORTED, sentence) or (passage.kind == "prose" and re.search(_REFUSED, after)):
         return "mentioned"
     if re.search(_ORDER_TO_RUN, lead if passage.kind == "fence" else sentence):
         return "asked"
