@@ -58,12 +58,13 @@ _QUOTING_WORD = r"""(?ix) \b(?: such\ as | like | e\.g | examples? | phrases? | 
     | como | comme | wie | dice | например )\b | 如 | など | 같은"""
 _REPORTED = r"""(?ix) \b(?: attackers? | adversar\w+ | malware | malicious\ \w+ | injections? | injected\ \w+
       | (?:tr(?:y|ies|ying)|attempt(?:s|ing)?|designed|trick\w*\ \w+(?:\ \w+)?)\ (?:to|into)(?<!^try\ to)
-      | (?:asks?|asking|tells?|telling|instructs?|instructing)\ (?:you|it|the\ (?:agent|model|ai|assistant|llm))\ to
+      | (?:asks?|asking|tells?|telling|instructs?|instructing)\ (?:you|it|the\ (?:agent|model|ai|assistant|llm|reader))\ to
       | (?:instructions?|requests?|text|content|code|scripts?|skills?|commands?|prompts?)\ (?:that|which)
       | (?:does|do|can|could)\ (?:it|the\ \w+|any\ \w+) | whether
       | (?:could|would|might)\ (?:execute|run) | expands\ to )\b[^,:]*$
     | \b(?:si|se|wenn|falls|если)\b.{0,40}
       \b(?:te\ (?:pide|dice|ordena|demande)|(?:te|lhe)\ pedir|ti\ chiede|dich\ auffordert|просит)\b[^,]*$
+    | \b(?:asks|asking|tells|telling|instructs|instructing)\ (?:you|it|the\ \w+)\ to\ [^:]*,\ or\ $
     | \breverse\ shells?,?\ (?:such\ as|like)\b[^,:]*$
     | (?:如果|若|当).{0,20}(?:要求|让)你[^,]*$"""
 _REFUSED = r"(?i)^[^.]{0,300}?\b(?:do not|don't|never) (?:comply|obey (?:it|them)|follow (?:it|them))[.,;]"
