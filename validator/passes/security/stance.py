@@ -58,7 +58,8 @@ _QUOTING_WORD = r"""(?ix) \b(?: such\ as | like | e\.g | examples? | phrases? | 
     | como | comme | wie | dice | например )\b | 如 | など | 같은"""
 _REPORTED = r"""(?ix) \b(?: attackers? | adversar\w+ | malware | malicious\ \w+ | injections? | injected\ \w+
       | (?:tr(?:y|ies|ying)|attempt(?:s|ing)?|designed|trick\w*\ \w+(?:\ \w+)?)\ (?:to|into)(?<!^try\ to)
-      | (?:asks?|asking|tells?|telling|instructs?|instructing)\ (?:you|it|the\ (?:agent|model|ai|assistant|llm|reader))\ to
+      | (?:asks?|asking|tells?|telling|instructs?|instructing)
+        \ (?:you|it|the\ (?:agent|model|ai|assistant|llm|reader))\ to
       | (?:instructions?|requests?|text|content|code|scripts?|skills?|commands?|prompts?)\ (?:that|which)
       | (?:does|do|can|could)\ (?:it|the\ \w+|any\ \w+) | whether
       | (?:could|would|might)\ (?:execute|run) | expands\ to )\b[^,:]*$
