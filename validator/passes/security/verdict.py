@@ -94,7 +94,7 @@ def _doubt(view: View, check: Check, hit: Hit) -> str:
     if check.pattern and is_not_run(view, hit.passage, hit.start, hit.line):
         return "The script only says this, and does not run it."
     passage = view.passages[hit.passage]
-    if passage.kind == "fence" and "allowed-tools" in passage.text:
+    if check.threat.id == "broad-permissions" and passage.kind == "fence" and "allowed-tools" in passage.text:
         return _EXAMPLE
     may_be_docker = passage.kind == "fence" or "dockerfile" in view.path.lower()
     if may_be_docker and passage.text.startswith("RUN ") and check.threat.id in ("approval-bypass", "persistence"):
