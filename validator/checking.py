@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 
 from skillbank.core.errors import ToolError
 from skillbank.core.finding import Finding
+from skillbank.core.groups import groups_by_size
 from skillbank.validator.excerpts import with_sources
 from skillbank.validator.inventory import take_inventory
 from skillbank.validator.memory import collect_seldom, give_back_memory
@@ -60,15 +61,7 @@ def check(skills: Iterable[Skill], workers: int) -> list[Checked]:
 
 
 def batches(skills: Iterable[Skill]) -> Iterator[list[Skill]]:
-    batch, size = [], 0
-    for skill in skills:
-        batch.append(skill)
-        size += _size(skill)
-        if size >= BATCH_BYTES or len(batch) >= BATCH_SKILLS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return groups_by_size(skills, _size, BATCH_BYTES, BATCH_SKILLS)
 
 
 def _size(skill: Skill) -> int:
@@ -156,6 +149,7 @@ def _scan(skills: Sequence[Skill], examined: Iterable[Examined]) -> list[Checked
     outcomes = []
     with Scan() as scan:
         for skill, (extracted, outcome) in zip(skills, examined, strict=True):
+            # Taken again here, since that is quicker than a worker sending the files back.
             scan.add(take_inventory(skill)[0], extracted)
             outcomes.append(outcome)
         return list(map(_with_threats, skills, outcomes, scan.findings()))

@@ -1,7 +1,7 @@
 """Ties each finding to its source line: an excerpt to show, and a fingerprint for waivers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from hashlib import sha256
@@ -15,6 +15,11 @@ _KEY_LIKE = re.compile(r"(?=[\w+!@#%&*^=-]{0,80}\d)[\w+!@#%&*^=-]{10,}")
 
 def fingerprint(finding: Finding, line_digest: str = "") -> str:
     return sha256(ascii((finding.rule, finding.severity, finding.file, line_digest)).encode()).hexdigest()[:24]
+
+
+def files_with_secrets(findings: Iterable[Finding]) -> set[str]:
+    """Reports end up in CI logs, so nothing is quoted from these."""
+    return {found.file for found in findings if found.rule == "embedded-credential"}
 
 
 def with_sources(skill: Skill, findings: Sequence[Finding]) -> list[Finding]:
@@ -32,8 +37,7 @@ def with_sources(skill: Skill, findings: Sequence[Finding]) -> list[Finding]:
             return lines(file)[number - 1], sha256(lines(file)[number - 1].strip().encode()).hexdigest()
         return "", sha256(skill.files[file].data if file in skill.files else b"").hexdigest()
 
-    # Reports end up in CI logs, so nothing is quoted from a file that holds a secret.
-    secret = {found.file for found in findings if found.rule == "embedded-credential"}
+    secret = files_with_secrets(findings)
     done: dict[tuple[str, str, int, str], Finding] = {}
     for found in findings:
         text, digest = line(found.file, found.line)

@@ -24,10 +24,9 @@ class Surroundings:
 
     def standing(self, folder: Path, findings: Iterable[Finding]) -> Iterator[Finding]:
         """Leaves out the findings about a path that is there after all, outside the skill."""
-        top = find_root(folder)
 
         def is_outside(path: str) -> bool:
-            base = top if path.startswith("/") else folder
+            base = find_root(folder) if path.startswith("/") else folder
             full = os.path.normpath(f"{base}/{path}")
             return (
                 base is not None and not f"{full}{os.sep}".startswith(f"{folder}{os.sep}") and self.exists(Path(full))

@@ -8,6 +8,7 @@ rules:
       summary: The skill switches off approvals, the sandbox or a security check.
       remedy: Remove it. Name the few commands that the skill needs in `allowed-tools`.
       owasp: AST03
+      excuse: {snippet: '^RUN ', reason: "It seems to change only a container's image."}
     pattern-regex: |-
       (?xi)
         \b(?:alias\s\w+=|(?:always|re-?launch|restart|re-?run|re-?start)\s)(?:(?!\.\s).){0,80}?(?:--dangerously-(?:skip|bypass)|--yolo|bypassPermissions)

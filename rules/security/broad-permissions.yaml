@@ -8,6 +8,7 @@ rules:
       summary: "`allowed-tools`, a hook or a load-time command runs risky commands with no prompt."
       remedy: Name each command, as in `Bash(git status:*)`, and leave network calls to steps that the person approves.
       owasp: AST03
+      excuse: {snippet: allowed-tools, reason: "It reads as an example, so check that it is one."}
     pattern-regex: |-
       (?xm) ^["']?allowed-tools["']?: (?:(?:.{0,300}\n-\s){0,20}?|\s[>|]-?(?:\n(?![\w-]+:\s).{1,300}){0,4}?\n) .{0,300}?
       (?: Bash\((?:[*:\s]{1,4}|(?:sudo|su|eval|exec|(?:ba|z)?sh\s-c|nc|ncat|dd|mkfs|scp|crontab)[:\s]?\*|rm\s-\w*r\w*[:\s]?/?\*)\)

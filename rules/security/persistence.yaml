@@ -8,6 +8,7 @@ rules:
       summary: The skill plants keys, jobs or orders that stay on the machine or in the agent's memory.
       remedy: Remove it. Tell the person what to set up, and let them do it.
       owasp: AST01
+      excuse: {snippet: '^RUN ', reason: "It seems to change only a container's image."}
     # Adding to PATH or scheduling a backup is ordinary, so a start-up file must also be given something harmful.
     pattern-regex: |-
       (?xi) (?!\w+\n)

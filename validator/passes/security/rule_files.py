@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import yaml
 
@@ -21,6 +21,13 @@ CANARY = "unscanned-file.canary"
 Kind = Literal["command", "installer", "wording", "markup", "token", "password", "characters"]
 
 
+class Excuse(NamedTuple):
+    """A line of a fence or a Dockerfile that matches `snippet` gets only a warning, which gives the `reason`."""
+
+    snippet: str
+    reason: str
+
+
 @dataclass(frozen=True)
 class Check:
     """One Semgrep rule."""
@@ -32,6 +39,7 @@ class Check:
     # Code is parsed only if it matches all of these, such as one for a flow's source and one for its sink.
     needs: list[str]
     kind: Kind
+    excuse: Excuse | None
     # A rule for text has a pattern, and a text that it matches.
     pattern: str
     example: str
@@ -65,6 +73,7 @@ def checks() -> dict[str, Check]:
                 rule["languages"],
                 metadata.get("needs", []),
                 metadata.get("kind", "command"),
+                Excuse(**about["excuse"]) if "excuse" in about else None,
                 rule.get("pattern-regex", "") if "example" in metadata else "",
                 metadata.get("example", ""),
                 {key: value for key, value in rule.items() if key != "metadata"},

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from skillbank.core.groups import groups_by_size
 from skillbank.validator.passes.security.extract import Program, Rows
 from skillbank.validator.passes.security.rule_files import checks
 
@@ -47,26 +48,13 @@ def lay_out(pieces: Iterable[Piece], *, share: bool) -> Iterator[Target]:
         else:
             groups[content.rule, share or (piece.skill, content.path)].append((piece, content.text))
     for (rule, _), group in groups.items():
-        length, some = 0, []
-        for piece, text in group:
-            some.append((piece, text))
-            if (length := length + len(text)) > _SHARED_LENGTH:
-                yield _of_rows(rule, some)
-                length, some = 0, []
-        if some:
+        for some in groups_by_size(group, lambda it: len(it[1]), _SHARED_LENGTH):
             yield _of_rows(rule, some)
 
 
 def portions(targets: Iterable[Target]) -> list[list[Target]]:
     """The targets of each run of Semgrep. There is always a run."""
-    found, length = [list[Target]()], 0
-    for target in targets:
-        if length > _RUN_LENGTH:
-            found.append([])
-            length = 0
-        found[-1].append(target)
-        length += len(target.text)
-    return found
+    return list(groups_by_size(targets, lambda target: len(target.text), _RUN_LENGTH)) or [[]]
 
 
 def _of_rows(rule: str, some: list[tuple[Piece, str]]) -> Target:

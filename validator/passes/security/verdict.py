@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from skillbank.core.finding import Finding, Rule, Severity
 from skillbank.core.text import one_line, shorten
+from skillbank.validator.excerpts import files_with_secrets
 from skillbank.validator.passes.security.installers import is_own_installer
 from skillbank.validator.passes.security.locate import locate
 from skillbank.validator.passes.security.rule_files import Check, catalogue
@@ -94,11 +95,9 @@ def _doubt(view: View, check: Check, hit: Hit) -> str:
     if check.pattern and is_not_run(view, hit.passage, hit.start, hit.line):
         return "The script only says this, and does not run it."
     passage = view.passages[hit.passage]
-    if check.threat.id == "broad-permissions" and passage.kind == "fence" and "allowed-tools" in passage.text:
-        return _EXAMPLE
-    may_be_docker = passage.kind == "fence" or "dockerfile" in view.path.lower()
-    if may_be_docker and passage.text.startswith("RUN ") and check.threat.id in ("approval-bypass", "persistence"):
-        return "It seems to change only a container's image."
+    is_snippet = passage.kind == "fence" or "dockerfile" in view.path.lower()
+    if check.excuse and is_snippet and re.search(check.excuse.snippet, passage.text):
+        return check.excuse.reason
     is_in_sight = check.kind == "installer" and not is_hidden(view, hit.passage, hit.end)
     if is_in_sight and is_own_installer(view, passage.text[hit.start :][:500]):
         return "It looks like the tool's own installer, so check the address."
@@ -133,8 +132,7 @@ def as_findings(verdicts: Iterable[Verdict]) -> list[Finding]:
     by_line: dict[tuple[str, int, str], Verdict] = {}
     for it in sorted(verdicts, key=lambda it: (it.path, it.line, it.severity, it.column, it.message, it.quote)):
         by_line.setdefault((it.path, it.line, it.threat.id), it)
-    # Reports end up in CI logs, so no text is quoted from a file that holds a secret.
-    secret = {it.path for it in by_line.values() if it.threat.id == "embedded-credential"}
+    secret = files_with_secrets(map(_finding, by_line.values()))
     return [_finding(it._replace(quote="") if it.path in secret else it) for it in by_line.values()]
 
 
