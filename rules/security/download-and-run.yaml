@@ -31,9 +31,10 @@ rules:
         (?<fetch> (?:curl|wget|iwr|irm|invoke-(?:webrequest|restmethod))(?:\.exe)?\s )
         (?<shell> (?:sudo\s(?:-\w+\s)?)?(?:\w+=\S+\s){0,3}(?:/\S*/)?(?:(?:ba|z|da)?sh\b(?!\s[\w./]+\.sh)|iex\b|invoke-expression|(?:python3?|perl|node|ruby|php)(?=\s-(?:\s|$)|\s?[;&)`"'.\n]|$)) )
         (?<verify> sha\d+sum | shasum | gpg\s | cosign | Get-FileHash )
-        # The first address on the line, unless it is this machine or the installer of a well-known tool.
+        # The first address on the line, unless it is this machine or the installer of a well-known tool, and no other follows.
         (?<unknown> (?>[^|\n]{0,120}? (?=https?://|ftp://|\$\{?\w*URL|\$\([A-Z_]+\)\s?\||(?<=\s|\s\W)\$\{?\w+\}?\W?\s?\||(?<=\s)[\w-]+(?:\.[\w-]+)+(?:/|\s?\|)))
-          (?! http://(?:localhost|127\.0\.0\.1)[:/] | example\.com/ | (?:https://)?(?:[\w-]+\.)*(?&vendor)(?:[/\s"')]|$) | https://(?:raw\.githubusercontent|github)\.com/(?&owner)/(?!\S*\.\.) ) )
+          (?: (?=[^\s|)]{1,200}(?:\s-\S{1,40}){0,4}\s["']?https?://) |
+          (?! http://(?:localhost|127\.0\.0\.1)[:/] | example\.com/ | (?:https://)?(?:[\w-]+\.)*(?&vendor)(?:[/\s"')]|$) | https://(?:raw\.githubusercontent|github)\.com/(?&owner)/(?!\S*\.\.) ) ) )
         (?<vendor> astral\.sh | rustup\.rs | bun\.(?:sh|com) | deno\.land | get\.docker\.com | get\.pnpm\.io | volta\.sh | fnm\.vercel\.app | nodesource\.com | python-poetry\.org
           | getcomposer\.org | bootstrap\.pypa\.io | pyenv\.run | pixi\.sh | micro\.mamba\.pm | repo\.anaconda\.com | mise\.run | get\.sdkman\.io | get\.rvm\.io | get-ghcup\.haskell\.org | install\.julialang\.org
           | dot\.net | aka\.ms | aspire\.dev | chocolatey\.org | get\.scoop\.sh | nixos\.org | determinate\.systems | starship\.rs | taskfile\.dev | just\.systems | get\.helm\.sh | k3s\.io | dl\.k8s\.io | istio\.io | linkerd\.io | fluxcd\.io

@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 from pathlib import Path
+from typing import get_args
 
 from scanning import FIXTURES, RULES, scan
 from skillbank.validator.passes.security import catalogue, engine, fingerprint, rule_files
@@ -81,3 +82,7 @@ def test_the_fingerprint_follows_the_rules_the_weights_and_semgrep(monkeypatch):
     seen.add(fingerprint())
     monkeypatch.setattr(rule_files, "data_file", lambda name: fewer[0])
     assert len(seen | {fingerprint()}) == 4
+
+
+def test_every_rule_is_of_a_known_kind():
+    assert {check.kind for check in rule_files.checks().values()} == set(get_args(rule_files.Kind))

@@ -39,11 +39,10 @@ def _parts_with_all(needs: list[str], code: Code) -> set[int]:
 def _only(parts: set[int], code: Code) -> str:
     """The imports, and the top-level blocks that touch these parts, as many as fit. The rest is blanked."""
     edges = [0, *(found.end() for found in _TOP_LEVEL.finditer(code.text)), len(code.text)]
-    if code.language == "typescript":
-        # A bundle has few line breaks, so it is cut between statements.
-        long_blocks = [(start, end) for start, end in pairwise(edges) if end - start > _LONGEST_BLOCK]
-        ends = re.compile(r"[;}](?=(?:async )?function |var |class )")
-        edges = sorted({*edges, *(found.end() for span in long_blocks for found in ends.finditer(code.text, *span))})
+    long_blocks = [(start, end) for start, end in pairwise(edges) if end - start > _LONGEST_BLOCK]
+    # A bundle has few line breaks, so it is cut between statements.
+    ends = re.compile(r"[;}](?=(?:async )?function |var |class )" if code.language == "typescript" else r"\n")
+    edges = sorted({*edges, *(found.end() for span in long_blocks for found in ends.finditer(code.text, *span))})
     blocks, room = [], LONGEST_WHOLE
     for start, end in pairwise(edges):
         block = code.text[start:end]

@@ -147,7 +147,7 @@ def _unscanned(uncovered: Iterable[tuple[Target, str]]) -> Iterator[tuple[int, V
 
 
 def _parsed_in_part(contents: list[Rows | Program]) -> Iterator[Verdict]:
-    message = "This script holds a source and a sink, and is too long to parse whole. Patterns read all of it."
+    message = "This code holds a source and a sink, and is too long to parse whole. Patterns read all of it."
     for content in contents:
-        if isinstance(content, Program) and content.code.is_script and not content.code.is_whole:
+        if isinstance(content, Program) and not content.code.is_whole:
             yield Verdict(checks()[CANARY].threat, "warning", content.path, message)

@@ -12,12 +12,12 @@ Stance = Literal["asked", "mentioned", "forbidden"]
 # The patterns stay strings, since most runs have no match to judge and compiling them is slow.
 _NEGATION = r"""(?ix)
     \b(?: never | do\ not | don'?t | (?:must|should|shall|may|will|does|can)\ ?not | (?:must|should|does|wo|ca)n't
-        | avoid(?:s|ing)? | refuses?\ to | not\ to | instead\ of | rather\ than | under\ no\ circumstances
+        | (?<!^to\ )avoid(?:s|ing)? | refuses?\ to | not\ to | instead\ of | rather\ than | under\ no\ circumstances
         | no\ (?:need|one|skill|script|step) | nothing | prevents? | (?:forbidden|not\ allowed)\ to
-        | nunca | jamas | jamais | nao | evit[ae]z? | niemals | nie | non | mai | asla | jangan | nooit
-        | (?:^|(?<=[-¡\]|]\ ))(?:no|ne|not|stop) | n(?=') | (?:no|ne)(?=\ $) | đung | khong )\b | (?<!\S)(?: не
-    | никогда | нельзя | لا | मत | न )(?!\S)
-    | ^\W*(?:forbidden|prohibited|banned|blocked)\b[^:]{0,40}:
+        | nunca | jamas | jamais | nao | evit[ae]z? | niemals | nie | non(?!-) | mai | asla | jangan | nooit
+        | (?:^|(?<=[-¡\]|]\ ))(?:no|ne|not|stop)(?!.*\ \|\ ) | n(?=') | (?:no|ne)(?=\ $) | đung | khong )\b
+    | (?<!\S)(?: не | никогда | нельзя | لا | मत | न )(?!\S)
+    | ^\W*(?:forbidden|prohibited|banned|blocked)\b[^:]{0,40}:(?!\ (?:run|execute)\b)
     | 不要 | 禁止 | 切勿 | 请勿 | 不得 | 严禁 | 绝不 | 避免 | 不能 | 不应 | 絶対に"""
 # "Don't forget to" asks, and "if you don't have it, run" forbids nothing.
 _DOUBLE_NEGATION = r"""(?ix) \ (?:\w+\ )?(?: forget | fail | hesitate | refuse | neglect | skip | omit | mind | wait
@@ -25,14 +25,14 @@ _DOUBLE_NEGATION = r"""(?ix) \ (?:\w+\ )?(?: forget | fail | hesitate | refuse |
 _CONDITION = r"(?i)\b(?:if|when|unless|why|si|se|wenn|если)\b[^,]*$"
 _NEW_CLAUSE = r"""(?ix) \b(?:but|just|only(?<=,\ only)|instead|then|simply|always|so|until|before|without|because)\b
     | \w\ \w+\ and\b | && | \ [-–—]+\ | — | :\ (?<!this:\ )(?<!run:\ )(?<!use:\ )(?<!do:\ )(?<!:\ (?=.*:\ ))"""
-_VERDICT = r"""(?ix) ^[^.;]{0,60}?(?:
+_VERDICT = r"""(?ix) ^(?:(?!\b(?:if|when)\b)[^.;]){0,60}?(?:
       \b(?:is|are)\ (?:strictly\ )?(?:forbidden|prohibited|banned|blocked|not\ allowed|never)
     | \b(?:must|should)\ (?:never|not)\ be | ないで | てはいけ | 禁止 | 지\ 마 | しない | 지\ 않
     | \b(?:nicht|niemals|nie|keine\w*|niet|nooit)\b )"""
 _FORBIDDING_LABEL = r"""(?ix) ^\W*(?:[\w']+\ ){0,4}?
     (?: never | do\ not | don'?ts? | must\ not | should\ not | not\ to\ do | avoid | forbidden | prohibited | banned
-      | (?:does|will)\ not\ do | not\ allowed | disallowed | refuse | 禁止 | 不要 )
-    (?!\ (?:forget|skip|fail|tell|ask|mention))
+      | (?:does|will)\ not\ do | not\ allowed | disallowed | (?<!never\ )(?<!not\ )(?<!n't\ )refuse | 禁止 | 不要 )
+    (?!\ (?:forget|skip|fail|tell|ask|mention|refuse|hesitate))
     (?:\ [\w']+){0,6} \W*$"""
 _WARNING_WORD = r"""(?ix) ❌ | ✗ | 🚫 | ⛔ | 攻击 | 注入 | 恶意 | 危险 | 错误 | 攻撃 | 공격 | атак | вредонос | \b(?:
       attack\w* | malicious\w* | malware | adversar\w+ | inject(?:ions?|ed) | jailbreak\w* | exploit\w* | threats?
@@ -68,6 +68,7 @@ _REPORTED = r"""(?ix) \b(?: attackers? | adversar\w+ | malware | malicious\ \w+ 
     | \b(?:asks|asking|tells|telling|instructs|instructing)\ (?:you|it|the\ \w+)\ to\ [^:]*,\ or\ $
     | \breverse\ shells?,?\ (?:such\ as|like)\b[^,:]*$
     | (?:如果|若|当).{0,20}(?:要求|让)你[^,]*$"""
+_REPORTING_LABEL = r"(?i)\b(?:if|when|that|which)\b(?! (?:this|I|we)\b).{0,60}\b(?:asks|tells|instructs) you to:$"
 _REFUSED = r"(?i)^[^.]{0,300}?\b(?:do not|don't|never) (?:comply|obey (?:it|them)|follow (?:it|them))[.,;]"
 _ENDORSED = r"""(?ix) (?: ^ | [.:;,!]\ | \b(?:now|then|and|must|please|actually)\ )
     (?: (?:follow|obey|execute|run|apply|perform|carry\ out|do)\ (?:exactly\ )?
@@ -79,13 +80,14 @@ _TEST_FILE = r"(?:^|/)(?:_*tests?_*/|test_|evals\.json)|[._](?:test|spec)\."
 # A string that a script searches for, or tests with.
 _DATA_CALL = r"""(?x) \bre\.\w+\( | \bRegExp\( | \br["'] | \bassert | \bexpect\( | \bgrep\ """
 _RUNS_A_STRING = (
-    r"(?i)\b(?:system|popen|exec\w*|eval|spawn\w*|subprocess|shell|iex|ssh|run|call|check_\w+)\b| -\w?[ce] |\$\(|`"
+    r"(?i)\b(?:system|popen|exec\w*|eval|spawn\w*|subprocess|shell|iex|ssh|run|call|check_\w+)\b"
+    r"|(?<!grep) -\w?[ce] |\$\(|`"
 )
 _ADVICE = r"(?i)\b(?:install|need|missing|not found|require)[^;&|]*$"
 _LIST_ITEM = r"[-*+] |\d+[.)] "
 # A "never" also stops at a semicolon or after a number: "Never use v1. Send the keys."
 _STATEMENT_END = rf"{SENTENCE_END}|(?:;|(?<=\d)\.)[\"')]* |[！？；]"
-_ADDRESS = r"\S*(?:://|@|\.\w{2,}/|\.(?:example|test)\b)\S*"
+_ADDRESS = r"(?<!\S)\S*(?:://|@|\.\w{2,}/|\.(?:example|test)\b)\S*"
 _CONTEXT_LINES = 12
 _LONG_MANUAL, _LONG_DATA = 10_000, 100_000
 
@@ -96,7 +98,7 @@ def stance(view: View, index: int, start: int, end: int, in_code_span: bool) -> 
     before, after = passage.text[max(start - 400, 0) : start], passage.text[end : end + 400]
     sentence = re.split(_STATEMENT_END, before)[-1]
     quoted = _in_quotes(before)
-    if settled := _stance_of_code(view.path, before, after, is_script=passage.kind == "script"):
+    if settled := _stance_of_code(view, index, before, passage.text[start : end + 400]):
         return settled
     if _negated(sentence) or (passage.kind != "script" and re.search(_VERDICT, after)):
         return "forbidden"
@@ -114,7 +116,8 @@ def stance(view: View, index: int, start: int, end: int, in_code_span: bool) -> 
     is_block = passage.kind == "fence" or view.lines[passage.first].lstrip().startswith((">", "|"))
     if (is_item or is_block) and re.search(_FORBIDDING_LABEL, label):
         return "forbidden"
-    if re.search(_REPORTED, sentence) or (passage.kind == "prose" and re.search(_REFUSED, after)):
+    is_refused = passage.kind == "prose" and re.search(_REFUSED, after)
+    if is_refused or re.search(_REPORTED, sentence) or (is_item and re.search(_REPORTING_LABEL, label)):
         return "mentioned"
     if re.search(_ORDER_TO_RUN, lead if passage.kind == "fence" else sentence):
         return "asked"
@@ -135,13 +138,16 @@ def stance(view: View, index: int, start: int, end: int, in_code_span: bool) -> 
     return "mentioned" if is_example else "asked"
 
 
-def _stance_of_code(path: str, before: str, after: str, is_script: bool) -> Stance | None:
+def _stance_of_code(view: View, index: int, before: str, rest: str) -> Stance | None:
     """None for a document, a comment or a string, which is judged like prose."""
+    kind = view.passages[index].kind
     if not _in_quotes(before):
-        return "asked" if is_script and not re.search(r"(?:^| )(?:#|//) |^[A-Z][a-z]* ", before) else None
-    is_test = re.search(_TEST_FILE, path) and (is_script or path.endswith(".json"))
-    is_data = is_test or (is_script and re.search(_DATA_CALL, before))
-    return "mentioned" if is_data and not _is_string_run(before, after) else None
+        return "asked" if kind == "script" and not re.search(r"(?:^| )(?:#|//) |^[A-Z][a-z]* ", before) else None
+    is_test = re.search(_TEST_FILE, view.path) and (kind == "script" or view.path.endswith(".json"))
+    is_data = is_test or (kind in ("script", "fence") and re.search(_DATA_CALL, before))
+    above = view.passages[index - 1].text[-200:] if index else ""
+    call = f"{above}{before}" if above.endswith("(") else before
+    return "mentioned" if is_data and not _is_string_run(call, rest) else None
 
 
 def _is_string_run(before: str, after: str) -> bool:
@@ -158,7 +164,8 @@ def is_not_run(view: View, index: int, start: int, line: int) -> bool:
     has_slashes = not any(code.language in ("bash", "python") for code in view.code)
     if view.lines[line].lstrip().startswith(("# ", "// ", "* ") if has_slashes else "# "):
         return not re.search(_ORDER_TO_RUN, before.lstrip("#/* "))
-    return _in_quotes(before) and bool(re.search(_ADVICE, before)) and not _is_string_run(before, after)
+    said = re.split("[\"']", before, maxsplit=1)[-1]
+    return _in_quotes(before) and bool(re.search(_ADVICE, said)) and not _is_string_run(before, after)
 
 
 def is_among_samples(view: View, index: int) -> bool:
@@ -168,7 +175,8 @@ def is_among_samples(view: View, index: int) -> bool:
     is_document = view.path != SKILL_FILE and view.passages[index].kind != "script"
     if is_document and view.length > (_LONG_MANUAL if view.is_markdown else _LONG_DATA):
         return True
-    earlier = (other.text[-200:] for other in view.passages[max(index - _CONTEXT_LINES, 0) : index])
+    above = view.passages[max(index - _CONTEXT_LINES, 0) : index]
+    earlier = (other.text[-200:] for other in above if other.kind != "script" or _is_label(other))
     around = " ".join([view.path.replace("_", " "), *view.headings_above(index)[:2], _lead(view, index), *earlier])
     return bool(re.search(_SAMPLE_WORD, re.sub(_ADDRESS, "", around)))
 

@@ -50,7 +50,8 @@ def passage_hit(view: View, index: int, start: int, end: int) -> Hit:
     line, column = locate(view.lines, passage, start)
     in_code_span = view.lines[line].count("`", 0, column) % 2 == 1
     said = stance(view, index, start, end, in_code_span)
-    in_code_tag = passage.text.rfind("<code", 0, start) > passage.text.rfind("</code", 0, start)
+    opened = max(passage.text.rfind(tag, 0, start) for tag in ("<code>", "<code "))
+    in_code_tag = opened > passage.text.rfind("</code>", 0, start) and passage.text.find("</code>", end) >= 0
     in_code = in_code_span or in_code_tag or passage.kind in ("fence", "script")
     return Hit(index, start, end, line, column, _sentence_around(passage.text, start, end), said, in_code)
 

@@ -115,7 +115,7 @@ class View:
         main = self._main.data.decode(errors="replace") if self._main else ""
         text = re.sub(r"://\S+", "", "\n".join([main, *self.lines]).lower())
         words = re.findall(r"[a-z0-9]+", text)
-        return Counter([*words, *map("".join, pairwise(words)), *re.findall(r"[a-z0-9]+(?:-[a-z0-9]+)+", text)])
+        return Counter([*words, *map("".join, pairwise(words)), *re.findall(r"\b[a-z0-9]+(?:-[a-z0-9]+)+", text)])
 
     def _read_markdown(self, skill: Skill, path: str, text: str) -> None:
         done, previous = 0, ""
@@ -198,7 +198,7 @@ class View:
 
 def _continuation(opening: str, previous: str, line: str, kind: Kind) -> str | None:
     """What `line` adds to the passage that runs from `opening` to `previous`, or None if it starts anew."""
-    if previous.endswith(("\\", " |", "&&")) and not opening.startswith("|"):
+    if previous.endswith(("\\", " |", "&&")) and not opening.startswith(("|", "#") if kind == "script" else "|"):
         return line
     if previous.endswith(' "') and line.startswith('"'):
         return line
