@@ -61,10 +61,29 @@ def report_error(error: Exception) -> None:
     note(f"error: {error}")
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+def _list_all(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted and not ctx.resilient_parsing:
+        click.echo(overview(whole=True))
+        ctx.exit()
+
+
+@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--help-all", is_flag=True, is_eager=True, expose_value=False, callback=_list_all)
 @click.version_option(package_name="skill-memory-bank", prog_name="smb")
-def smb() -> None:
+@click.pass_context
+def smb(ctx: click.Context) -> None:
     """Its help is `commands.overview`."""
+    if ctx.invoked_subcommand:
+        return
+    from pathlib import Path
+
+    from skillbank.cli.learn.status import status
+    from skillbank.core.places import find_root
+
+    if find_root(Path.cwd()):
+        ctx.invoke(status)
+    else:
+        click.echo(f"{overview()}\n\nThis is not a git repository. Go to your project, and run `smb init`.")
 
 
 def main() -> None:

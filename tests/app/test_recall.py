@@ -8,7 +8,9 @@ from fake_servers import FakeOpenAI
 from recalling import PNPM, as_json, put, recalled
 from skillbank.core.tokens import estimate_tokens
 from skillbank.router.styles import STYLES
+from skills import add_skill
 from support import smb
+from teaching import teach
 
 LONG = "".join(f"- Mind detail number {number} of the install.\n" for number in range(200))
 PINNED = "## Pinned\n- Never push to main.\n"
@@ -85,3 +87,17 @@ def test_stats_counts_the_transcript_behind_a_skill(repo):
     tokens = stats["tokens"]
     assert (stats["transcripts"], tokens["transcripts"]) == (1, as_json("inspect", log)["tokens"])
     assert tokens["transcripts"] > tokens["skills"] > tokens["abstracts"] + tokens["recall"] > 0
+
+
+def test_stats_leads_with_the_cost_and_sets_only_learned_skills_against_a_replay(repo):
+    add_skill(repo, "releases", "Tag the release. " * 300)
+    repo.commit()
+    assert "replay" not in smb("stats").stdout
+    teach("Use pnpm.")
+    smb("sync", "--yes")
+    stats = as_json("stats")
+    tokens = stats["tokens"]
+    assert tokens["always"] == tokens["block"] + tokens["abstracts"] > tokens["abstracts"]
+    assert (stats["skills"], stats["learned"]["skills"]) == (2, 1)
+    assert stats["learned"]["tokens"] < tokens["skills"] / 2
+    assert smb("stats").stdout.splitlines()[1].split()[:2] == [str(tokens["always"]), "always"]

@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from agent_logs import claude_log
 from skillbank.cli.commands import COMMANDS
 from support import PROJECT, SMB, smb
 from teaching import teach
@@ -29,8 +31,41 @@ def test_help_leads_with_the_main_job_and_loads_no_command():
         "import sys; from skillbank.cli.main import smb; smb(['--help'], standalone_mode=False); print(*sys.modules)"
     )
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    assert "Learn:\n  compile" in output
+    assert "Start:\n  init" in output
     assert {"skillbank.cli.learn.compile", "yaml", "rich", "pygit2"}.isdisjoint(output.split())
+
+
+def listed(flag):
+    return re.findall(r"^  ([a-z]+) ", smb(flag).stdout, re.M)
+
+
+def test_help_shows_a_dozen_commands_at_most_and_leads_to_the_rest():
+    assert len(listed("--help")) <= 12
+    assert "--help-all" in smb("--help").stdout
+    assert listed("--help-all") == list(COMMANDS)
+
+
+def test_smb_alone_says_what_to_do_next(repo):
+    def next_step():
+        result = smb()
+        assert result.exit_code == 0
+        return result.stdout.partition("Next: ")[2]
+
+    assert next_step().startswith("`smb init`")
+    smb("init", "--yes")
+    assert "`smb init --agent NAME`" in next_step()
+    smb("init", "--yes", "--agent", "claude")
+    assert '"bank this"' in next_step()
+    claude_log(repo.root, "today", "Add a date library.", "From now on, always use pnpm.")
+    assert next_step().startswith("`smb mine`")
+    smb("mine", "--dry-run")
+    assert next_step().startswith("`smb review`")
+
+
+def test_smb_alone_outside_a_repository_gives_the_help(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert smb().stdout.startswith(smb("--help").stdout)
+    assert "not a git repository" in smb().stdout
 
 
 def test_help_fits_a_narrow_terminal():

@@ -10,6 +10,8 @@ from skillbank.api.recall.queries import list_skills
 from skillbank.api.shapes import Json
 from skillbank.bank.inbox import HandedIn, Noted, Proposed
 from skillbank.bank.setup.agents import hooked_agents
+from skillbank.bank.setup.hook import git_hook
+from skillbank.bank.setup.plan import FileEdit, Project
 from skillbank.bank.store import Store
 
 
@@ -30,3 +32,8 @@ def status(store: Store) -> Json:
         "unmined": dict(Counter(found[log] for log in miner.unread(found))),
         "hooks": hooked_agents(store.root),
     }
+
+
+def needs_init(store: Store) -> bool:
+    """The commit hook tells, since each clone needs its own."""
+    return any(isinstance(step, FileEdit) for step in git_hook(Project(store)))

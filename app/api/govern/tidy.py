@@ -123,6 +123,6 @@ def _descriptions(banks: Banks, skills: Sequence[StoredSkill]) -> Iterator[Sugge
             requests = [miss["prompt"] for miss in missed if not miss["derived"]]
             if missed and (new := findable(skill.document, [m["prompt"] for m in missed], requests)) != one_line(old):
                 files = described(skill.files, new, generated=is_generated(old, skill.files))
-                why = f"it is not found by {plural(len(missed), 'prompt')} of its own"
+                why = f"it is not found by {plural(len(missed), 'prompt')} that needed it"
                 prepare = _asking_nothing(actions.rewrite, banks, skill, files, f"{why.capitalize()}.")
                 yield Suggestion("describe", skill.name, why, prepare)

@@ -26,7 +26,7 @@ _KINDS = click.Choice(["anthropic", "openai", "command"])
 @click.option("--runs", type=click.IntRange(1), default=3, show_default=True, help="Answers to each case on each side.")
 @click.option("--min-delta", type=click.FloatRange(0, 1), help="Exit 1 unless each pass rate gains this much.")
 @click.option("--output", "-o", type=click.Path(file_okay=False, path_type=Path), help="Default: .git/smb/evals.")
-@click.option("--routing", is_flag=True, help="Ask no model: exit 1 unless a search finds each skill by its prompts.")
+@click.option("--routing", is_flag=True, help="Ask no model: exit 1 unless a search finds each skill by its tasks.")
 @json_option
 def eval(
     names: tuple[str, ...],

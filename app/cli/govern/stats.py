@@ -1,7 +1,7 @@
 import click
 
 from skillbank.cli.options import budget_option, clearance_option, json_option
-from skillbank.cli.terminal.screen import note, say, say_json
+from skillbank.cli.terminal.screen import say, say_json
 
 
 @click.command(epilog='Example: smb stats "add a field to the orders API"')
@@ -10,9 +10,9 @@ from skillbank.cli.terminal.screen import note, say, say_json
 @clearance_option
 @json_option
 def stats(task: tuple[str, ...], budget: int, clearance: bool, as_json: bool) -> None:
-    """Compare the tokens of replaying transcripts, of loading every skill, and of abstracts plus recall.
+    """Count the tokens that the bank costs: those always loaded, and those of a recall.
 
-    With no TASK, recall is the mean over tasks that each need one of the skills.
+    With no TASK, the recall is the median over tasks that each need one of the skills.
     """
     from pathlib import Path
 
@@ -23,14 +23,14 @@ def stats(task: tuple[str, ...], budget: int, clearance: bool, as_json: bool) ->
     if as_json:
         say_json(found)
         return
-    tokens = found["tokens"]
-    say("Estimated tokens for each conversation:")
-    if found["transcripts"]:
+    tokens, learned = found["tokens"], found["learned"]
+    parts = f"the rules in AGENTS.md ({tokens['block']:,}) and the skills' descriptions ({tokens['abstracts']:,})"
+    say("Estimated tokens:")
+    say(f"{tokens['always']:9,}  always loaded: {parts}")
+    say(f"{tokens['recall']:9,}  for {'the recall of this task' if task else 'a typical recall'}")
+    say(f"{tokens['skills']:9,}  to load {plural(found['skills'], 'skill')} whole")
+    if learned["skills"]:
         say(
-            f"{tokens['transcripts']:11,}  to replay the {plural(found['transcripts'], 'transcript')} behind the skills"
+            f"What was learned from {plural(found['transcripts'], 'transcript')} takes {learned['tokens']:,} tokens"
+            f" in {plural(learned['skills'], 'skill')}. A replay would take {tokens['transcripts']:,}."
         )
-    say(f"{tokens['skills']:11,}  to load {plural(found['skills'], 'skill')} whole")
-    lean = tokens["abstracts"] + tokens["recall"]
-    say(f"{lean:11,}  for abstracts ({tokens['abstracts']:,}) plus recall ({tokens['recall']:,})")
-    if not found["transcripts"]:
-        note("No skill records the size of a transcript that it came from.")

@@ -1,3 +1,6 @@
+from collections.abc import Mapping
+from typing import Any
+
 import click
 
 from skillbank.cli.options import json_option
@@ -15,14 +18,15 @@ _WAITING = {
 @click.command(epilog="Example: smb status")
 @json_option
 def status(as_json: bool) -> None:
-    """Count what waits for `smb review` and `smb mine`."""
+    """Say where this repository stands, and what to do next. `smb` alone does the same."""
     from pathlib import Path
 
     from skillbank.api.compile import status as api
     from skillbank.bank.store import Store
     from skillbank.core.text import plural
 
-    counts = api.status(Store.open(Path.cwd()))
+    store = Store.open(Path.cwd())
+    counts = api.status(store)
     if as_json:
         say_json(counts)
         return
@@ -36,5 +40,18 @@ def status(as_json: bool) -> None:
     say("\n".join(["Waiting for `smb review`:", *lines]) if lines else "Nothing waits for review.")
     if unmined := ", ".join(f"{count:,} of {agent}" for agent, count in counts["unmined"].items()):
         say(f"Conversations that `smb mine` has not read: {unmined}.")
-    hooks = ", ".join(counts["hooks"])
-    say(f"Hooks are set for {hooks}." if hooks else "No agent has a hook here. `smb init --agent NAME` sets one.")
+    if hooks := ", ".join(counts["hooks"]):
+        say(f"Hooks are set for {hooks}.")
+    say(f"\nNext: {_next_step(counts, api.needs_init(store))}\n`smb --help` lists the commands.")
+
+
+def _next_step(counts: Mapping[str, Any], needs_init: bool) -> str:
+    if needs_init:
+        return "`smb init` sets up this clone. It shows what it would write, and asks."
+    if any(counts[key] for key in _WAITING):
+        return "`smb review` shows what waits, and asks before it commits."
+    if counts["unmined"]:
+        return "`smb mine` looks for lessons in those conversations."
+    if not counts["hooks"]:
+        return "`smb compile FILE` learns from a saved conversation, and `smb init --agent NAME` connects your agent."
+    return 'when you have corrected your agent, tell it "bank this".'

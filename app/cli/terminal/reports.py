@@ -74,7 +74,13 @@ def show_routing(screen: Screen, results: Sequence[Json]) -> None:
             screen.line((result["name"], "bold"), f' is not found by "{shorten(one_line(miss["prompt"]), 200)}"')
             screen.line((f"  Found instead: {', '.join(miss['found']) or 'nothing'}", "dim"))
     prompts, missed = sum(result["prompts"] for result in results), sum(len(result["missed"]) for result in results)
-    screen.line(f"{prompts - missed:,} of {plural(prompts, 'prompt')} found their skill.")
+    if prompts:
+        screen.line(f"{prompts - missed:,} of {plural(prompts, 'prompt')} found their skill.")
+    if untried := [result["name"] for result in results if not result["prompts"]]:
+        screen.line(f"There are no prompts for {plural(len(untried), 'skill')}: {shorten(', '.join(untried), 200)}")
+        screen.line(("  A prompt is a task on which the agent was corrected, or a case in evals/evals.json.", "dim"))
+    elif not results:
+        screen.line("There are no skills, so nothing was measured.")
 
 
 def _show_record(screen: Screen, record: Json, verb: str, text: str, no_commit: str) -> None:

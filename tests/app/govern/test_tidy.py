@@ -52,3 +52,18 @@ def test_a_skill_that_its_prompts_miss_fails_routing_until_it_is_described(repo)
     assert proposed("--yes") == [("describe", "demo")]
     assert "Does demo. Also use for" in repo.read(SKILL)
     assert done("eval", "--routing")["routing"] == [{"name": "demo", "prompts": 1, "missed": []}]
+
+
+def test_routing_asks_with_the_task_that_was_corrected_and_never_with_a_skills_own_words(repo):
+    add_skill(repo)
+    repo.commit()
+    result = smb("eval", "--routing")
+    assert (result.exit_code, result.stdout.splitlines()[0]) == (0, "There are no prompts for 1 skill: demo")
+
+    task, said = "Draw a chart of the monthly invoices for each customer.", "Never deploy on Fridays."
+    log = repo.write("log.txt", f"User: {task}\nAssistant: Deployed.\nUser: {said}\n")
+    answer = repo.write("answer.json", json.dumps({"lessons": [{"text": said, "turns": [2], "quote": said}]}))
+    done("compile", log, "--answer", answer, "--name", "shipping", "--yes")
+    result = smb("eval", "--routing", "shipping", "--json")
+    (routing,) = json.loads(result.stdout)["routing"]
+    assert (result.exit_code, routing["prompts"], routing["missed"][0]["prompt"]) == (1, 1, task)
