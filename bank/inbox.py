@@ -3,7 +3,9 @@
 import json
 import os
 from base64 import b64decode, b64encode
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -74,8 +76,27 @@ class Inbox:
             self.root, "text", origin=origin, transcript=transcript, answer=answer, path=path, redaction=_REDACTION
         )
 
+    def arrival(self, entry: Entry) -> datetime:
+        return datetime.fromtimestamp(self._file(entry).stat().st_mtime).astimezone()
+
     def drop(self, entry: Entry) -> None:
-        (inbox_folder(self.root) / f"{entry.id}.json").unlink(missing_ok=True)
+        self._file(entry).unlink(missing_ok=True)
+
+    def take_out(self, entry: Entry) -> Callable[[], None]:
+        """Drop it, and return what puts it back in its place."""
+        file = self._file(entry)
+        data, status = file.read_bytes(), file.stat()
+        self.drop(entry)
+        return lambda: _write(file, data, status)
+
+    def _file(self, entry: Entry) -> Path:
+        return inbox_folder(self.root) / f"{entry.id}.json"
+
+
+def _write(file: Path, data: bytes, status: os.stat_result) -> None:
+    """With the time in `status`, which is its place in the order."""
+    replace_file(file, File(data))
+    os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
 def _entry(file: Path) -> Entry:
@@ -102,9 +123,8 @@ def _redacted_again(file: Path, fields: dict[str, Any]) -> dict[str, Any]:
     }
     if fields["kind"] == "change":
         texts["change"] = _fields_of(_without_secrets(_change(fields["change"])))
-    fields, status = {**fields, **texts, "redaction": _REDACTION}, file.stat()
-    replace_file(file, File(json.dumps(fields).encode()))
-    os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+    fields = {**fields, **texts, "redaction": _REDACTION}
+    _write(file, json.dumps(fields).encode(), file.stat())
     return fields
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from skillbank.router.card import NOTES, Card, Contents, handle
 from skillbank.router.fts_text import indexed_text
 
-VERSION = 7
+VERSION = 8
 """Raise it with any change to the tables, to `Card` or to what is indexed."""
 FIELDS = ("name", "description", "body")
 _RULE_TABLES = ("rule_words", "rule_subjects")
@@ -26,6 +26,7 @@ _TABLES = (
     "CREATE TABLE vectors (id INTEGER PRIMARY KEY, vector BLOB)",
     "CREATE TABLE handles (handle TEXT, id INTEGER, kind TEXT, PRIMARY KEY (handle, id, kind)) WITHOUT ROWID",
     "CREATE TABLE uses (name TEXT, day TEXT, PRIMARY KEY (name, day)) WITHOUT ROWID",
+    "CREATE TABLE recalls (name TEXT PRIMARY KEY, day TEXT) WITHOUT ROWID",
     "CREATE TABLE rules (id INTEGER PRIMARY KEY AUTOINCREMENT, card INTEGER, taught INTEGER, text TEXT, subjects TEXT)",
     "CREATE INDEX rules_by_card ON rules (card, taught)",
     *(f"CREATE VIRTUAL TABLE {table} USING fts5(text, {_TOKENIZER})" for table in _RULE_TABLES),
@@ -117,6 +118,14 @@ class Index:
         with self.database:
             self.database.executemany("INSERT OR IGNORE INTO uses VALUES (?, ?)", [(n, str(today)) for n in names])
             self.database.execute("DELETE FROM uses WHERE day <= ?", (str(today - timedelta(_DAYS_OF_USE)),))
+
+    def recalls(self) -> dict[str, str]:
+        """The last day on which anything of each skill was handed out."""
+        return dict(self.database.execute("SELECT name, day FROM recalls"))
+
+    def record_recall(self, names: Iterable[str], today: date) -> None:
+        with self.database:
+            self.database.executemany("REPLACE INTO recalls VALUES (?, ?)", [(name, str(today)) for name in names])
 
     def _rules_in(self, table: str, word: str) -> list[int]:
         query = f"SELECT rowid FROM {table} WHERE {table} MATCH ?"

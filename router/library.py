@@ -24,8 +24,10 @@ from skillbank.router.sources import Sources
 
 if TYPE_CHECKING:
     from skillbank.models.encoder import Encoder
+    from skillbank.router.styles import Entry
 
 _LONGEST_QUERY = 5000
+_OF_A_SKILL = ("pinned", "rule", "skill", "procedure")
 _CANDIDATES = 10
 """How many more matches than were asked for get the chance of a boost."""
 
@@ -98,9 +100,16 @@ class Library:
         """The skills that have `thing` as this kind of handle."""
         return self._allowed(id_ for id_, found in self._index.named(thing) if found == kind)
 
-    def record_use(self, cards: Iterable[Card]) -> None:
+    def record_use(self, entries: Iterable["Entry"]) -> None:
+        """Of what an agent was given. Only a whole procedure counts towards its skill's rank."""
+        given = {(entry.name, entry.kind) for entry in entries if entry.name and entry.kind in _OF_A_SKILL}
         with suppress(sqlite3.OperationalError):  # a read-only index answers all the same
-            self._index.record_use([card.name for card in cards], self.priors.today)
+            if given:
+                self._index.record_recall({name for name, _ in given}, self.priors.today)
+                self._index.record_use([name for name, kind in given if kind == "procedure"], self.priors.today)
+
+    def last_recalls(self) -> dict[str, str]:
+        return self._index.recalls()
 
     def search(
         self, query: str, limit: int, tags: Sequence[str] = (), *, least: float = 0.0, notes: Collection[Note] = ()

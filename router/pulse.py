@@ -11,6 +11,7 @@ from skillbank.router.scope import Withheld
 
 _DECAY, _LEAST_SCORE = 0.8, 0.1
 _NEIGHBOURS = 4
+_SKILL_FOLDERS = ("assets/", "examples/", "references/", "scripts/", "templates/")
 
 
 @dataclass(frozen=True)
@@ -57,10 +58,15 @@ def _edges(library: Library, card: Card) -> Iterator[tuple[Card, str, str, float
         (transcripts, "transcript", "temporal", "learned together", 0.6),
     )
     for things, kind, edge, via, strength in joins:
-        for thing in things:
+        for thing in (thing for thing in things if not _is_own_file(library, card, thing)):
             others = [other for other in library.naming(thing, kind) if other.name != card.name]
             for other in others:  # an entity that many skills name, such as git, is a weak link
                 yield other, edge, via.format(thing), strength / math.sqrt(len(others))
     for hit in library.search(card.abstract, _NEIGHBOURS, least=MEDIUM)[0]:
         if hit.card.name != card.name:
             yield hit.card, "semantic", "close abstracts", 0.7 * hit.score
+
+
+def _is_own_file(library: Library, card: Card, thing: str) -> bool:
+    """Two skills that each have a `scripts/` of their own share nothing."""
+    return thing in _SKILL_FOLDERS or (thing.startswith(_SKILL_FOLDERS) and (library.folder(card) / thing).exists())

@@ -11,7 +11,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from skillbank.bank.git import ask_git, list_tree, run_git
@@ -63,7 +63,7 @@ def read_source(given: str) -> Source:
         place, opened = _CREDENTIALS.sub("", url).rstrip("/").removesuffix(".git"), _clone(url, branch)
         origin = posixpath.basename(place) if url.lower().startswith("file:") else place
     else:
-        path = Path(given).resolve()
+        path = Path(os.path.expanduser(given)).resolve()  # noqa: PTH111 (Path's own raises for an unknown user)
         if not given or not (path.is_dir() or path.is_file()):
             raise InputError(f"{_CREDENTIALS.sub('', given)} is no zip, folder or git URL (https, ssh, git or file).")
         place, origin = str(path), "~" if path == Path.home().resolve() else path.name
@@ -81,6 +81,13 @@ def read_source(given: str) -> Source:
         is_zip=not tree.revision and Path(place).is_file(),
         archived=[folder.name for folder in (Path(path).parent for path in tree.entries) if is_archived(folder)],
     )
+
+
+def read_upload(name: str, data: bytes) -> Source:
+    """A zip that has no place. Its name tells nothing, since every download may be `bank.zip`."""
+    with tempfile.TemporaryDirectory(prefix="smb-") as scratch:
+        (file := Path(scratch, Path(name).name or "bank.zip")).write_bytes(data)
+        return replace(read_source(str(file)), location=hashlib.sha256(data).hexdigest()[:12])
 
 
 def require_no_link(folder: str, files: Files) -> None:

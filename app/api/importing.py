@@ -14,7 +14,7 @@ from skillbank.bank.store import Store
 from skillbank.bank.stored_skill import StoredSkill
 from skillbank.core.pair import Choose, ask_nobody
 from skillbank.ship.importing import ImportPlan, OnClash, import_subject, plan_import
-from skillbank.ship.sources import read_source
+from skillbank.ship.sources import Source, read_source
 
 
 @dataclass(frozen=True)
@@ -26,13 +26,13 @@ class Import:
 
 def propose_import(
     store: Store,
-    source: str,
+    source: str | Source,
     names: Sequence[str] = (),
     on_clash: OnClash = lambda _: None,
     choose: Choose = ask_nobody,
 ) -> Import:
     """A proposal for each new or changed skill."""
-    plan = plan_import(read_source(source), store, names, on_clash)
+    plan = plan_import(read_source(source) if isinstance(source, str) else source, store, names, on_clash)
     if not plan.changes:
         return Import(plan, ())
     arrivals = Arrivals(Banks(store.root), store, {*plan.unchanged, *(change.name for change in plan.changes)})

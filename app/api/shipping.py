@@ -44,6 +44,16 @@ def export_json(export: Export) -> Json:
     }
 
 
+def redacted_lines(export: Export) -> list[Json]:
+    """Each place with its line, as the export has it."""
+    places = (place.rpartition(":") for place in export.redacted)
+    return [
+        {"path": path, "line": int(line), "text": export.files[path].data.decode().split("\n")[int(line) - 1]}
+        for path, _, line in places
+        if path in export.files
+    ]
+
+
 def evaluate_skills(
     store: Store,
     model: Model,

@@ -19,7 +19,8 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from skillbank.core.errors import InputError, SmbError
-from skillbank.web.calls import MAX_UPLOAD, Calls
+from skillbank.web.calls import MAX_UPLOAD, ROUTES, Calls
+from skillbank.web.wording import for_page
 
 _HOST = "127.0.0.1"
 _FILES = {path.name: path for path in (Path(__file__).parent / "static").iterdir()}
@@ -72,7 +73,7 @@ class Server:
         given, name = request.headers.get("authorization", ""), request.path_params["name"]
         if not secrets.compare_digest(given.encode(), f"Bearer {self._token}".encode()):
             return _refusal(401, "Open the whole address that `smb ui` printed. Each run has a new one.")
-        if name.startswith("_") or name not in vars(Calls):
+        if name not in ROUTES:
             return _refusal(404, "There is no such call.")
         if int(request.headers.get("content-length", _MAX_BODY + 1)) > _MAX_BODY:
             return _refusal(413, f"The page takes up to {MAX_UPLOAD // 10**6} MB at once. The command line takes more.")
@@ -82,7 +83,7 @@ class Server:
         except (ValueError, TypeError) as error:
             return _refusal(400, f"The call cannot be read: {error}.")
         try:
-            return _json(await asyncio.wrap_future(self._worker.submit(partial(call, **arguments))))
+            return _json(await asyncio.wrap_future(self._worker.submit(self._calls.answer, partial(call, **arguments))))
         except (SmbError, OSError) as error:
             return _refusal(422, str(error))
 
@@ -100,4 +101,4 @@ def _refusal(status: int, message: str) -> Response:
 
 def _json(data: object, status: int = 200) -> Response:
     # Not JSONResponse, which fails on the lone surrogates that transcripts can hold.
-    return Response(json.dumps(data), status, media_type="application/json")
+    return Response(json.dumps(for_page(data)), status, media_type="application/json")

@@ -1,13 +1,15 @@
 """What a compile session asks of a shell, and the answers that the shell can give."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from skillbank.api.proposal import Proposal
 from skillbank.bank.review import Outcome, Review
 from skillbank.core.lesson import Lesson, Reach
 from skillbank.core.pair import Choice, Pair
+from skillbank.core.redaction import redact
+from skillbank.core.text import one_line, squash
 
 Answer = Literal["yes", "no", "skip", "quit"]
 """Commit the change, reject its lessons for good, leave it for another time, or leave it and all that follows."""
@@ -37,6 +39,12 @@ class Rescope:
 
 
 Redirect = Move | Rescope
+
+
+def reworded(lesson: Lesson, typed: str) -> Lesson:
+    """In the person's own wording. With none, it stays as it is."""
+    text = one_line(redact(typed)) if typed else ""
+    return replace(lesson, text=text, repeats=None, doubt=None) if squash(text) and text != lesson.text else lesson
 
 
 class Reviewer:

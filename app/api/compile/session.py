@@ -9,6 +9,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import filterfalse, groupby
+from typing import Literal
 
 from skillbank.api.compile.destinations import Destinations
 from skillbank.api.compile.drafting import analyse_for, closing_pass, regrouped
@@ -19,7 +20,7 @@ from skillbank.api.skill_lookup import Banks
 from skillbank.bank.door import submit
 from skillbank.bank.recovery import exclusive
 from skillbank.bank.review import Outcome, Review
-from skillbank.bank.state import reject_lessons
+from skillbank.bank.state import reject_lessons, unreject_lessons
 from skillbank.bank.store import Store
 from skillbank.compiler.analysis import Analysis
 from skillbank.compiler.drafters.base import Drafter
@@ -37,6 +38,8 @@ from skillbank.core.names import require_skill_name
 from skillbank.core.pair import Choose, Pair, ask_nobody
 
 MOST_CANDIDATES = 10
+
+Verdict = Literal["approved", "rejected", "dismissed"]
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ class CompileSession:
     _thinned: set[str | None] = field(default_factory=set)
     """The skills from which the person took a lesson, and which a model's description may no longer fit."""
     _left_out: list[Lesson] = field(default_factory=list)
-    _answered: list[Lesson] = field(default_factory=list)
+    _answered: dict[Lesson, Verdict] = field(default_factory=dict)
 
     @classmethod
     def start(
@@ -104,6 +107,18 @@ class CompileSession:
         unsettled = [lesson for lesson in self.analysis.draft.candidates if lesson in self._unsettled_at_start]
         return unsettled[:MOST_CANDIDATES]
 
+    @cached_property
+    def set_aside(self) -> dict[Skipped, bool]:
+        """What was drafted and is not offered, each with whether `forced` would offer it."""
+        settled = [lesson for lesson in self._drafted if lesson not in self._unsettled_at_start]
+        again = self.forced()._unsettled_at_start if settled else set()
+        told = [lesson for lesson in settled if lesson in again or lesson in self.analysis.draft.lessons]
+        return {each: each.lesson in again for each in self._destinations.place(told, ask_nobody)[1]}
+
+    def forced(self) -> "CompileSession":
+        """A new start on the same draft, with what was rejected, forgotten or replaced."""
+        return CompileSession(self.store, self.analysis, self.gate, self.name, force=True, on_decided=self.on_decided)
+
     def run(self, reviewer: Reviewer, *, dry_run: bool = False) -> Result:
         """From the draft to commits."""
         checkpointed = not dry_run and checkpoint_compacted(self.store, self.analysis.conversations)
@@ -121,8 +136,9 @@ class CompileSession:
         """The changes that the ticked lessons make to the bank as it is now. Nothing is validated or written."""
         offered = set(self.lessons)
         settled = [lesson for lesson in self.analysis.draft.lessons if lesson not in offered]
+        unanswered = [lesson for lesson in ticks.values() if lesson and not self.verdict_on(lesson)]
         placements, skipped = self._destinations.place(
-            [*settled, *filter(None, ticks.values())], lambda pair: None if self._is_hidden(pair) else choose(pair)
+            [*settled, *unanswered], lambda pair: None if self._is_hidden(pair) else choose(pair)
         )
         self._thinned = {lesson.skill for lesson in offered if lesson.personal or not ticks.get(lesson)}
         self._thinned |= {each.lesson.skill for each in placements if each.lesson.personal}
@@ -150,7 +166,7 @@ class CompileSession:
         (outcome,) = self._through_door([proposal], lambda _: True)
         if outcome.written:
             checkpoint_compacted(self.store, self.analysis.conversations)
-            self._answered += [placement.lesson for placement in proposal.placements]
+            self._note_approved(proposal)
             self._tell_decided()
         return outcome
 
@@ -158,14 +174,18 @@ class CompileSession:
         """Do not offer these lessons again. To reject more evidence for a rule is not to reject the rule."""
         new = (each.lesson for each in placements if each.action != "confirm")
         reject_lessons(self.store.repository, list(map(rejection_of, new)))
-        self._answered += [placement.lesson for placement in placements]
+        self._answered |= {placement.lesson: "rejected" for placement in placements}
         self._tell_decided()
 
     def dismiss(self) -> None:
         """Take the draft out of the inbox. Unlike `reject`, this does not stop another compile from offering it."""
-        self._answered += [*self.lessons, *self.candidates]
+        self._answered |= dict.fromkeys([*self.lessons, *self.candidates], "dismissed")
         self._ticks = {}
         self._tell_decided()
+
+    def verdict_on(self, lesson: Lesson) -> Verdict | None:
+        """What the person has answered in this session."""
+        return next((verdict for each, verdict in self._answered.items() if _is_placed_as(lesson, each)), None)
 
     def edit(self, proposal: Proposal, data: bytes) -> Proposal:
         """With the person's own `SKILL.md`."""
@@ -238,7 +258,7 @@ class CompileSession:
                 outcomes.append(outcome)
                 reviewer.report(outcome, decided[-1])
                 if outcome.written:
-                    self._answered += [each.lesson for each in decided[-1].placements]
+                    self._note_approved(decided[-1])
                 if "quit" in answers:
                     break
         return replace(plan, proposals=[*decided, *waiting], outcomes=outcomes, quit="quit" in answers)
@@ -267,6 +287,12 @@ class CompileSession:
         )
         return [*whose, *(note for each in placements for note in each.notes), *remarks_on(change)]
 
+    def _note_approved(self, proposal: Proposal) -> None:
+        lessons = [placement.lesson for placement in proposal.placements]
+        self._answered |= dict.fromkeys(lessons, "approved")
+        if self.force:
+            unreject_lessons(self.store.repository, map(rejection_of, lessons))
+
     def _tell_decided(self) -> None:
         if self.on_decided is None:
             return
@@ -279,9 +305,7 @@ class CompileSession:
         ticked = self._ticks.get(lesson, lesson)
         if ticked is None:  # A sure lesson waits for a yes or a no.
             return lesson in self.candidates
-        # Placement may have given it fewer sources, or more. One sentence may also teach two lessons.
-        alike = (each for each in (*self._answered, *self._left_out) if each.text == ticked.text)
-        return any(not set(each.sources).isdisjoint(ticked.sources) for each in alike)
+        return any(_is_placed_as(ticked, each) for each in (*self._answered, *self._left_out))
 
     def _denial(self, skill: str, store: Store) -> str | None:
         file = self.gate and store.file(f"{store.folder_of(skill)}/{SKILL_FILE}")
@@ -301,3 +325,8 @@ class CompileSession:
     @cached_property
     def _destinations(self) -> Destinations:
         return Destinations(self.store, self.analysis, self.name, self.force)
+
+
+def _is_placed_as(lesson: Lesson, placed: Lesson) -> bool:
+    """Placement may have given it fewer sources, or more. One sentence may also teach two lessons."""
+    return placed.text == lesson.text and not set(placed.sources).isdisjoint(lesson.sources)

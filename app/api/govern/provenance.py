@@ -161,8 +161,15 @@ def _states(store: Store, name: str, *sides: Files) -> Iterator[SkillDocument]:
 
 def _lessons_json(before: Files, after: Files) -> Json:
     held = {item.text for item in SkillDocument.among(before).rules}
-    confirmed = [record.text for path, record in evidence_files(after).items() if path not in before]
-    return {**asdict(skill_delta(before, after)), "confirmed": [text for text in confirmed if text in held]}
+    records = [record for path, record in evidence_files(after).items() if path not in before]
+    return {
+        **asdict(skill_delta(before, after)),
+        "confirmed": [record.text for record in records if record.text in held],
+        "evidence": [
+            {"text": record.text, "reason": record.reason, "sources": list(map(_source_json, record.sources))}
+            for record in records
+        ],
+    }
 
 
 def _event_json(event: Event) -> Json:

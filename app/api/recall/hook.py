@@ -16,6 +16,7 @@ from skillbank.core.evidence import digest_of
 from skillbank.core.places import cache_folder, find_root
 from skillbank.core.text import squash
 from skillbank.models.guard import inside_drafter
+from skillbank.router.library import Library
 from skillbank.router.matching import MEDIUM
 from skillbank.router.recall import Request, assemble
 from skillbank.router.styles import Entry
@@ -62,8 +63,13 @@ def _recall(
     settings = {"style": "summary", "most_hits": 3, **options}
     settings["style"] = settings["style"].replace("detailed", "summary")  # The agent loads whole skills itself.
     reader = Reader(folder, settings.pop("clearance", False), embeds=False)
-    bundle = reader.ask(lambda library: assemble(library, Request(prompt, is_known=is_known, **settings)).bundle)
-    return bundle.text if bundle.shown else "", bundle.entries
+
+    def work(library: Library) -> tuple[str, list[Entry]]:
+        bundle = assemble(library, Request(prompt, is_known=is_known, **settings)).bundle
+        library.record_use(bundle.shown)
+        return bundle.text if bundle.shown else "", bundle.entries
+
+    return reader.ask(work)
 
 
 def _block(root: Path) -> str:

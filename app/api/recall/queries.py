@@ -96,9 +96,8 @@ def recall(
     def work(library: Library) -> Json:
         recalled = assemble(library, request, shorten)
         text, shown = recalled.bundle.text, recalled.bundle.shown
-        loaded = {entry.name for entry in shown if entry.kind == "procedure"}
         if not preview:
-            library.record_use(hit.card for hit in recalled.hits if hit.card.name in loaded)
+            library.record_use(shown)
         by_name = {hit.card.name: hit.why for hit in recalled.hits}
         scored = (entry for entry in (*shown, *recalled.left_out) if entry.relevance is not None)
         why = {entry: recalled.why.get(entry) or by_name.get(entry.name or "", []) for entry in scored}

@@ -1,38 +1,47 @@
-import { call, takeToken } from "./api.js";
-import { compile } from "./compile.js";
-import { fill, h } from "./dom.js";
-import { govern } from "./govern.js";
-import { lakebed } from "./lakebed.js";
-import { notice } from "./parts.js";
-import { pulse } from "./pulse.js";
+// The frame around a view. The address is `#/view/argument`.
+
+import { takeToken } from "./api.js";
+import { h, patch } from "./dom.js";
+import { draft } from "./draft.js";
+import { learn } from "./learn.js";
+import { button, sentence, waiting } from "./parts.js";
+import { recall } from "./recall.js";
+import { share } from "./share.js";
 import { skill } from "./skill.js";
+import { skills } from "./skills.js";
+import { clearStatus, outage, read, refresh, start, status } from "./state.js";
+import { upkeep } from "./upkeep.js";
 
-const VIEWS = new Map(Object.entries({ lakebed, skill, compile, pulse, govern }));
-const main = document.querySelector("main");
-let visits = 0;
+const VIEWS = new Map(Object.entries({ skills, skill, learn, draft, recall, upkeep, share }));
+const UNDER = { skill: "skills", draft: "learn" };
+const [main, project, statusBar] = ["main", "#project", "#status"].map((selector) => document.querySelector(selector));
 
-/** The address is `#/view/argument`. */
-async function route() {
-  takeToken();
-  const visit = ++visits;
-  const [, asked, argument = ""] = location.hash.split("/");
-  const name = VIEWS.has(asked) ? asked : "lakebed";
+function render() {
+  const [, asked, escaped = ""] = location.hash.split("/");
+  const argument = new URLSearchParams(`a=${escaped}`).get("a"); // Unlike decodeURIComponent, it never throws.
+  const name = VIEWS.has(asked) ? asked : "skills";
   for (const link of document.querySelectorAll("header nav a")) {
-    link.ariaCurrent = link.hash === `#/${name === "skill" ? "lakebed" : name}` ? "page" : null;
+    link.ariaCurrent = link.hash === `#/${UNDER[name] ?? name}` ? "page" : null;
   }
-  let content;
-  try {
-    fill(document.querySelector("#project"), (await call("about")).project);
-    content = await VIEWS.get(name)(decodeURIComponent(argument));
-  } catch (error) {
-    content = [h("h1", {}, "This cannot be shown"), notice(error.message, "error")];
-  }
-  if (visit !== visits) return;
-  fill(main, content);
+  const about = read("about").answer;
+  if (about) patch(project, about.project);
+  main.ariaDisabled = status.doing ? "true" : null;
+  patch(main, h("div", { key: location.hash }, VIEWS.get(name)(argument, about)));
+  patch(statusBar, told());
   document.title = `${main.querySelector("h1").textContent} · smb`;
-  main.focus({ preventScroll: true });
-  scrollTo(0, 0);
 }
 
-addEventListener("hashchange", route);
-route();
+function told() {
+  const bar = (kind, content, next) => h("div", { class: `told ${kind}` }, h("div", {}, content), next);
+  if (status.doing) return bar("", waiting(status.doing));
+  if (outage()) return bar("error", sentence(outage()), button("Try again", refresh));
+  if (status.error) return bar("error", sentence(status.error), button("OK", clearStatus));
+  return status.told && bar("good", status.told, button("OK", clearStatus));
+}
+
+addEventListener("hashchange", () => {
+  takeToken();
+  main.focus({ preventScroll: true });
+});
+takeToken();
+start(render);

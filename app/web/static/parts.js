@@ -1,6 +1,7 @@
 // What several views show in the same way.
 
-import { fill, h } from "./dom.js";
+import { h } from "./dom.js";
+import { local, read } from "./state.js";
 
 export const number = (value) => value.toLocaleString("en");
 export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
@@ -11,36 +12,55 @@ export const sentence = (text) =>
     .split(/`([^`]+)`|\*\*(\w[^*`]*)\*\*/)
     .map((part, i) => (i % 3 && part ? h(i % 3 === 1 ? "code" : "b", {}, part) : part));
 
-export const heading = (title, lead) => [h("h1", {}, title), h("p", { class: "lead" }, sentence(lead))];
-export const section = (title, ...content) => h("section", {}, h("h2", {}, title), content);
+export const heading = (title, lead) => [h("h1", {}, title), lead && h("p", { class: "lead" }, sentence(lead))];
+export const section = (title, ...content) => h("section", { key: title }, h("h2", {}, title), content);
+export const columns = (kind, ...sides) =>
+  h(
+    "div",
+    { class: `columns ${kind}` },
+    sides.map((side) => h("div", {}, side)),
+  );
 export const muted = (...content) => h("p", { class: "muted" }, content);
 export const empty = (text, ...next) => h("p", { class: "empty" }, sentence(text), " ", next);
-export const notice = (text, kind = "") => h("p", { class: `notice ${kind}` }, sentence(text));
+export const notice = (text, kind = "", ...next) => h("p", { class: `notice ${kind}` }, sentence(text), " ", next);
+export const notices = (texts = []) => texts.map((text) => notice(text));
+export const waiting = (text) => h("p", { class: "waiting" }, text);
 export const tag = (text, kind = "") => h("span", { class: `tag ${kind}` }, text);
-export const field = (label, control) => h("label", { class: "field" }, h("span", {}, label), control);
 export const row = (...content) => h("div", { class: "row" }, content);
+export const more = (summary, ...content) => h("details", {}, h("summary", {}, summary), content);
+export const link = (text, href) => h("a", { href }, text);
+export const skillLink = (name) => link(name, `#/skill/${encodeURIComponent(name)}`);
+export const withheld = (name, reason) => [h("strong", {}, name), muted(`Withheld: ${reason}.`)];
+export const bar = (share) => h("span", { class: "bar", "--share": share });
+
 export const list = (kind, items, show) =>
   h(
     "ul",
     { class: kind },
-    items.map((item, i) => h("li", {}, show(item, i))),
+    items.map((item, i) => h("li", { key: item.id ?? item.name }, show(item, i))),
   );
-export const more = (summary, ...content) => h("details", {}, h("summary", {}, summary), content);
-export const button = (label, onclick, kind) => h("button", { type: "button", class: kind, onclick }, label);
-export const submit = (label, kind) => h("button", { class: kind }, label);
-export const skillLink = (name) => h("a", { href: `#/skill/${encodeURIComponent(name)}` }, name);
-export const withheld = (name, reason) => [h("strong", {}, name), muted(`Withheld: ${reason}.`)];
-export const bar = (share) => h("span", { class: "bar", "--share": share });
-export const utility = (value) => h("span", { class: "utility" }, bar(value), `utility ${value.toFixed(2)}`);
 
-export const quote = (source) =>
-  h(
+/** The first few, and the rest folded away. */
+export const capped = (most, items, show) => [
+  show(items.slice(0, most)),
+  items.length > most && more(`${number(items.length - most)} more`, show(items.slice(most))),
+];
+
+export function quote({ quote, ran, turn, said, added, by }) {
+  const origin = [
+    turn > 0 && `turn ${turn}`,
+    said && `said on ${said.slice(0, 10)}`,
+    added && `added ${by ? `by ${by} ` : ""}on ${added.slice(0, 10)}`,
+  ];
+  return h(
     "blockquote",
     {},
-    source.ran && `The agent ran this${source.quote ? " for " : ""}`,
-    source.quote ? h("q", {}, source.quote) : !source.ran && "Only a digest of the words is kept",
-    h("small", {}, source.turn > 0 && ` turn ${source.turn}`, source.said && `, ${source.said.slice(0, 10)}`),
+    ran && `The agent ran this${quote ? " for " : ""}`,
+    quote ? h("q", {}, quote) : !ran && "Only a digest of the words is kept",
+    " ",
+    h("small", {}, origin.filter(Boolean).join(", ")),
   );
+}
 
 export const finding = ({ severity, file, line, message, remedy, rule }) => [
   tag(severity, severity),
@@ -49,38 +69,79 @@ export const finding = ({ severity, file, line, message, remedy, rule }) => [
   muted(`${file}:${line}, ${rule}. `, sentence(remedy)),
 ];
 
-export function form(onsubmit, ...content) {
-  const send = (event) => {
+/** What `read` gave: a wait, an error or the answer. The buttons of an answer that is out of date do nothing. */
+export function loaded({ answer, error, isCurrent }, show, doing = "Reading the bank…") {
+  const content = answer != null ? show(answer) : error && notice(error, "error");
+  return h(
+    "div",
+    { class: "loaded", "aria-disabled": !isCurrent },
+    answer == null && !error ? waiting(doing) : content,
+  );
+}
+
+export const shown = (route, parameters, show, doing) => loaded(read(route, parameters), show, doing);
+
+// Controls. Each shows `place[name]` and writes to it, where `place` is a part of what is kept.
+
+export const button = (label, onclick, kind) =>
+  h("button", { key: label, type: "button", class: kind, onclick }, label);
+export const submit = (label, kind) => h("button", { key: label, class: kind }, label);
+
+export function form(handle, ...content) {
+  const onsubmit = (event) => {
     event.preventDefault();
-    onsubmit(Object.fromEntries(new FormData(event.target)), event.submitter);
+    handle(event);
   };
-  return h("form", { onsubmit: send }, content);
+  return h("form", { onsubmit }, content);
 }
 
-/** A place for what some work gives: a wait, then the result or the error. Only the latest work shows. */
-export function outlet() {
-  const element = h("div", { class: "outlet" });
-  let latest;
-  element.load = async (work, waiting = "Reading the bank…") => {
-    const mine = (latest = Symbol());
-    fill(element, h("p", { class: "waiting", role: "status" }, waiting));
-    const result = await work().catch((error) =>
-      h("p", { class: "notice error", role: "alert" }, sentence(error.message)),
-    );
-    if (mine === latest) fill(element, result);
-  };
-  /** As `load`, for the answer to a click: the keyboard and the view move to it. */
-  element.answer = async (work, waiting) => {
-    element.tabIndex = -1;
-    await element.load(work, waiting);
-    element.focus({ preventScroll: true });
-    element.scrollIntoView({ block: "nearest" });
-  };
-  return element;
-}
+export const field = (label, control) => h("label", { key: label, class: "field" }, h("span", {}, label), control);
+const bound = (place, name) => ({
+  value: place[name] ?? "",
+  oninput: local(({ target }) => (place[name] = target.value)),
+});
 
-export function loaded(work) {
-  const element = outlet();
-  element.load(work);
-  return element;
+export const input = (label, place, name, attributes) =>
+  field(label, h("input", { autocomplete: "off", ...bound(place, name), ...attributes }));
+
+export const textBox = (label, place, name, attributes) =>
+  field(label, h("textarea", { ...bound(place, name), ...attributes }));
+
+export const tick = (label, place, name, { usual = false, disabled } = {}) =>
+  box(label, { type: "checkbox", disabled, checked: place[name] ?? usual }, (on) => (place[name] = on));
+
+/** `options` has a label for each value. */
+export const choice = (label, place, name, options, usual) =>
+  h(
+    "fieldset",
+    { key: name, class: "choice" },
+    h("legend", {}, label),
+    Object.entries(options).map(([value, text]) =>
+      box(text, { type: "radio", name, checked: (place[name] ?? usual) === value }, () => (place[name] = value)),
+    ),
+  );
+
+const box = (label, attributes, write) =>
+  h(
+    "label",
+    { class: "tick" },
+    h("input", { ...attributes, oninput: local(({ target }) => write(target.checked)) }),
+    h("span", {}, label),
+  );
+
+export const suggesting = (id, values) =>
+  h(
+    "datalist",
+    { id },
+    (values ?? []).map((value) => h("option", { value })),
+  );
+
+/** It is emptied at once, so that one file can be chosen twice. */
+export function chooser(label, take, attributes) {
+  const onchange = ({ target }) => {
+    const files = [...target.files];
+    target.value = "";
+    if (files.length) take(files);
+  };
+  return field(label, h("input", { type: "file", onchange, ...attributes }));
 }

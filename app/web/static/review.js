@@ -1,166 +1,149 @@
-// A change with its findings, and the person's answer to it. An answer names the digest of what is shown here.
+// A change with its findings, and the person's answer to it. An approval names the digest of what is shown here.
 
-import { call } from "./api.js";
-import { fill, h } from "./dom.js";
+import { Unanswered, call } from "./api.js";
+import { h } from "./dom.js";
 import {
   button,
-  field,
+  choice,
   finding,
   form,
   list,
+  loaded,
   more,
   muted,
   notice,
-  outlet,
+  notices,
   plural,
   quote,
   row,
   sentence,
   submit,
   tag,
+  textBox,
   withheld,
 } from "./parts.js";
+import { act, local, read } from "./state.js";
 
-export const VALIDATING = "Running the five passes…";
+export const CHECKING = "Checking the change…";
 const LINES = { "+": "added", "-": "removed", "@": "muted" };
-const OPEN_CHANGES = 10;
-const SKILL_NAMES = "skill-names";
+const ACTIONS = { create: "new skill", update: "changed", remove: "removed" };
+const EFFECTS = { revised: "replaces a rule", again: "said again" };
 const CHOICES = { both: "Keep both", replace: "Replace the old", same: "They are the same" };
 
-/** Loads a route's changes into the outlet `work`, and again with each choice between two rules, or move of a lesson. */
-export function propose(work, route, parameters, decided = {}) {
-  const again = (key, entry) => propose(work, route, parameters, { ...decided, [key]: { ...decided[key], ...entry } });
-  const choose = (id, choice) => again("choices", { [id]: choice });
-  const move = async (lesson, skill) => {
-    await call("check_move", { draft: parameters.draft, lesson, skill }); // A bad name leaves the review as it is.
-    await again("moves", { [lesson]: skill });
+/** A handler that asks for a change, which `offer(place)` then shows. */
+export const propose = (place, route, parameters) => local(() => (place.offer = { route, parameters, choices: {} }));
+
+/** The change that was asked for, made afresh whenever the bank or a choice changes. */
+export function offer(place, { done, cancel = "Cancel", cancelled } = {}) {
+  if (!place.offer) return null;
+  const { route, parameters, choices } = place.offer;
+  const reply = read(route, Object.keys(choices).length ? { ...parameters, choices } : parameters);
+  const [made] = reply.answer?.changes ?? [];
+  const show = ({ pairs: met }) => [pairs(met, choices), made ? change(made) : notice("This would change nothing.")];
+  const approved = () => {
+    delete place.offer;
+    done?.();
   };
-  const load = async () => review(await call(route, { ...(await parameters), ...decided }), choose, move);
-  return work.answer(load, VALIDATING);
+  const close = local(() => {
+    delete place.offer;
+    cancelled?.(reply.answer);
+  });
+  return h(
+    "article",
+    { key: JSON.stringify([route, parameters]), class: "change", tabindex: -1, autofocus: true },
+    loaded(reply, show, CHECKING),
+    row(made && h("span", { "aria-disabled": !reply.isCurrent }, approval(made, approved)), button(cancel, close)),
+  );
 }
 
-export function review({ changes, notes = [], pairs = [], skills = [] }, choose, move) {
-  const open = (each) => change(each, move);
-  const folded = (each) => more([each.name, " ", each.blocked && tag("blocked", "error")], open(each));
-  const names = new Set([...skills, ...changes.map((each) => each.name)]);
+export function approval({ name, digest, blocked }, done) {
+  const approve = act("Committing…", async () => {
+    const told = await commit("approve", { digest }, () => name);
+    done?.();
+    return told;
+  });
+  return digest && !blocked && button("Approve and commit", approve, "primary");
+}
+
+/** If the reply is lost it asks again, which the server answers with the same commit. */
+export async function commit(route, parameters, what) {
+  const reply = await call(route, parameters).catch((error) =>
+    error instanceof Unanswered ? call(route, parameters) : Promise.reject(error),
+  );
   return [
-    notes.map((text) => notice(text)),
-    pairs.map((each) => (isOpen(each) ? pair(each, choose) : notice(each.text))),
-    changes.length ? changes.map(changes.length > OPEN_CHANGES ? folded : open) : muted("Nothing to write."),
-    h(
-      "datalist",
-      { id: SKILL_NAMES },
-      [...names].map((value) => h("option", { value })),
-    ),
+    sentence(`Committed ${what(reply)} as \`${reply.commit.slice(0, 7)}\`.`),
+    reply.notes.map((text) => muted(sentence(text))),
   ];
 }
 
-const isOpen = ({ by, options }) => options.length > 1 && (!by || by === "person");
-
-function pair({ id, old, where, choice, options, ...rest }, choose) {
-  const option = (value) =>
+/** `usual` is what holds for a pair until the person chooses. */
+export function pairs(met = [], choices, usual = "both") {
+  const isOpen = ({ by, options }) => options.length > 1 && (!by || by === "person");
+  const ask = ({ id, old, where, options, ...rest }) =>
     h(
-      "button",
-      { type: "button", "aria-pressed": String(value === choice), onclick: () => choose(id, value) },
-      CHOICES[value],
+      "div",
+      { key: id, class: "notice" },
+      h("p", {}, h("b", {}, "These rules look alike.")),
+      h("p", {}, `Old, in ${where}: `, sentence(old)),
+      h("p", {}, "New: ", sentence(rest.new)),
+      choice(
+        "What should become of them?",
+        choices,
+        id,
+        Object.fromEntries(options.map((each) => [each, CHOICES[each]])),
+        usual,
+      ),
     );
-  return h(
-    "div",
-    { class: "notice", role: "group", "aria-label": "Rules that look alike" },
-    h("p", {}, h("b", {}, "These rules look alike.")),
-    h("p", {}, `Old, in ${where}: `, sentence(old)),
-    h("p", {}, "New: ", sentence(rest.new)),
-    row(options.map(option)),
-  );
+  return met.map((pair) => (isOpen(pair) ? ask(pair) : notice(pair.text)));
 }
 
-/** Tells the view around `element` that its lists are out of date. */
-export const announceAnswer = (element) => element.dispatchEvent(new Event("answered", { bubbles: true }));
-
-export function editor(text, onsave) {
-  const box = h("textarea", { name: "text", rows: 20, spellcheck: "false" });
-  box.value = text;
-  return form(() => onsave(box.value), field("SKILL.md", box), row(submit("Show the diff", "primary")));
-}
-
-function mover(lessons, move) {
-  const status = outlet();
-  const choices = lessons.map((text) => h("option", { value: text }, text));
-  return more(
-    "Move a lesson to another skill",
-    form(
-      ({ lesson, skill }) => status.answer(() => move(lesson, skill.trim()), "Moving…"),
-      field("Lesson", h("select", { name: "lesson" }, choices)),
-      field("Skill, or a new name", h("input", { name: "skill", list: SKILL_NAMES, required: true, autocomplete: "off" })),
-      row(submit("Move")),
+/** `edit` is `{ was, text }`. A diff is never shown beside its editor, so what is approved is what was typed. */
+export function editor(edit, showDiff, discard) {
+  const isUntouched = () => edit.text.replaceAll("\r", "") === edit.was.replaceAll("\r", "");
+  return form(
+    showDiff,
+    textBox("SKILL.md", edit, "text", { rows: 20, spellcheck: "false", autofocus: true }),
+    row(
+      submit("Show the diff", "primary"),
+      button(
+        "Discard the edit",
+        local(() => (isUntouched() || confirm("Discard your edit?")) && discard()),
+      ),
     ),
-    status,
   );
 }
 
-function change(shown, move, element = h("article", { class: "change", tabindex: -1 })) {
-  if (shown.withheld) return fill(element, withheld(shown.name, shown.withheld));
-  const { digest } = shown;
-  const title = h("h2", {}, shown.name, " ", tag(shown.action));
-  const status = outlet();
-  const answer = (waiting, work) => async () => {
-    controls.disabled = true;
-    await status.answer(work, waiting);
-    controls.disabled = false;
-  };
-  function conclude(...content) {
-    fill(element, title, h("div", { role: "status" }, content)).focus();
-    announceAnswer(element);
-  }
-  const approve = answer("Committing…", async () => {
-    const { commit, notes } = await call("approve", { digest });
-    conclude(
-      notice(`Committed as \`${commit.slice(0, 7)}\`.`, "good"),
-      notes.map((text) => notice(text)),
-    );
-  });
-  const reject = answer("Rejecting…", async () => {
-    await call("reject", { digest });
-    conclude(muted("Rejected. Nothing was written."));
-  });
-  const revise = (text) =>
-    answer(VALIDATING, async () => change(await call("edit", { digest, text }), move, element).focus())();
-  const answers = row(
-    !shown.blocked && button("Approve and commit", approve, "primary"),
-    shown.text !== null && button("Edit", edit),
-    button("Reject", reject),
-  );
-  const controls = h("fieldset", {}, answers);
-  function edit() {
-    const back = button("Cancel the edit", () => fill(controls, answers).querySelector("button").focus());
-    fill(controls, editor(shown.text, revise), back).querySelector("textarea").focus();
-  }
-  const bookkeeping = shown.files.filter((file) => file.bookkeeping);
-  return fill(
-    element,
-    title,
-    muted(shown.reason),
-    shown.evidence.length > 0 && [
-      h("h3", {}, "Learned, and stored with its quotes for all who can read this repository"),
-      list("ruled", shown.evidence, (each) => [
-        sentence(each.text),
-        each.effect !== "new" && [" ", tag(each.effect)],
-        each.sources.map(quote),
-        each.task && muted(`Task: ${each.task}`),
-      ]),
-    ],
-    shown.movable.length > 0 && mover(shown.movable, move),
-    shown.files.filter((file) => !file.bookkeeping).map(diff),
+export const title = ({ name, action }) => h("h2", {}, name, " ", tag(ACTIONS[action]));
+
+export function change(made) {
+  if (made.withheld) return withheld(made.name, made.withheld);
+  const bookkeeping = made.files.filter((file) => file.bookkeeping);
+  return [
+    title(made),
+    muted(made.reason),
+    made.files.filter((file) => !file.bookkeeping).map(diff),
+    made.evidence.length > 0 &&
+      more(
+        "The quotes that are stored with it, for all who can read the repository",
+        list("ruled", made.evidence, learned),
+      ),
     bookkeeping.length > 0 && more(plural(bookkeeping.length, "other file"), bookkeeping.map(diff)),
-    shown.notes.map((text) => notice(text)),
-    shown.findings.length ? list("ruled", shown.findings, finding) : notice("The five passes found nothing.", "good"),
-    shown.blocked && notice("The gate blocks this change, so it cannot be approved.", "error"),
-    controls,
-    status,
-  );
+    notices(made.notes),
+    made.findings.length
+      ? list("ruled", made.findings, finding)
+      : made.checked && notice("All five checks pass.", "good"),
+    made.blocked && notice("This cannot be approved until what the checks found is mended.", "error"),
+  ];
 }
 
-function diff({ path, diff }) {
+const learned = ({ text, effect, sources, task }) => [
+  sentence(text),
+  EFFECTS[effect] && [" ", tag(EFFECTS[effect])],
+  sources.map(quote),
+  task && muted(`Task: ${task}`),
+];
+
+export function diff({ path, diff }) {
   const lines = diff.split("\n").slice(1, -1);
   const start = Math.max(
     0,
@@ -168,5 +151,5 @@ function diff({ path, diff }) {
   );
   const modes = lines.slice(0, start).filter((line) => / mode (?!100644)/.test(line));
   const shown = [...modes, ...lines.slice(start)].map((line) => h("span", { class: LINES[line[0]] }, line, "\n"));
-  return h("figure", { class: "diff" }, h("figcaption", {}, path), h("pre", {}, shown));
+  return h("figure", { key: path, class: "diff" }, h("figcaption", {}, path), h("pre", {}, shown));
 }

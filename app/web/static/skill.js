@@ -1,72 +1,136 @@
+// One skill: its text, where it came from, and what can be done to it.
+
 import { call } from "./api.js";
-import { fill, fromTree, h } from "./dom.js";
-import { facts } from "./lakebed.js";
-import { commits } from "./log.js";
-import { button, heading, list, loaded, more, muted, outlet, quote, row, section, sentence, tag } from "./parts.js";
-import { VALIDATING, editor, review } from "./review.js";
-import { assessing } from "./upkeep.js";
+import { fromTree, h } from "./dom.js";
+import { commits } from "./history.js";
+import {
+  button,
+  capped,
+  columns,
+  form,
+  heading,
+  input,
+  list,
+  loaded,
+  muted,
+  quote,
+  row,
+  section,
+  sentence,
+  shown,
+  submit,
+  tag,
+} from "./parts.js";
+import { editor, offer, propose } from "./review.js";
+import { facts } from "./skills.js";
+import { act, go, kept, local, read } from "./state.js";
 
 const ENTRIES = 6;
+const COMMITS = 50;
+const LEVELS = { L1: "What was said", L2: "What it is for", L3: "Topics", L4: "What to do", L5: "In one sentence" };
 
-export async function skill(name) {
-  let found = await call("skill", { name });
-  if (found.withheld) return heading(name, `Withheld: ${found.withheld}.`);
-  const work = outlet();
-  const page = fill(outlet(), contents(found));
-  work.addEventListener("answered", () => page.load(async () => contents((found = await call("skill", { name })))));
-  const offer = (route, parameters, into) =>
-    into.answer(async () => review(await call(route, { name, ...parameters })), VALIDATING);
-  const edit = async () => {
-    const diff = outlet();
-    return [editor(found.text, (text) => offer("edit_skill", { was: found.text, text }, diff)), diff];
-  };
-  const actions = row(
-    button("Assess", () => work.answer(async () => assessing(name))),
-    button("Edit", () => work.answer(edit)),
-    button("Archive", () => offer("archive", {}, work)),
+export function skill(name) {
+  const place = kept("skill", name);
+  const reply = read("skill", { name });
+  const found = reply.answer?.withheld ? null : reply.answer;
+  return [
+    heading(name, found?.description),
+    found && facts(found),
+    work(name, place) ?? (found && h("div", { "aria-disabled": !reply.isCurrent }, actions(found, place))),
+    loaded(reply, contents),
+  ];
+}
+
+const actions = ({ name, text }, place) =>
+  row(
+    button(
+      "Edit",
+      local(() => (place.edit = { was: text, text })),
+    ),
+    button(
+      "Assess",
+      local(() => (place.assessment = {})),
+    ),
+    button(
+      "Archive",
+      local(() => (place.archiving = {})),
+    ),
   );
-  return [heading(name, found.description), facts(found), actions, work, page];
+
+/** What the person has begun, if anything. */
+function work(name, place) {
+  const end = (what) => () => delete place[what];
+  if (place.edit) {
+    const cancelled = (answer) => (place.edit = answer?.edit ?? place.edit);
+    return (
+      offer(place, { done: end("edit"), cancel: "Back to the editor", cancelled }) ??
+      editor(place.edit, propose(place, "edit_skill", { name, ...place.edit, carry: true }), end("edit"))
+    );
+  }
+  if (place.archiving) {
+    const done = () => end("archiving")() && go("#/skills");
+    return offer(place, { done, cancel: "Back" }) ?? archiving(name, place, end("archiving"));
+  }
+  return place.assessment && assessing(name, place.assessment, end("assessment"));
+}
+
+const archiving = (name, place, end) =>
+  form(
+    propose(place, "archive", { name, ...place.archiving }),
+    muted("No agent loads an archived skill. You can restore it under Upkeep."),
+    input("Why, if you wish to say", place.archiving, "note", { autofocus: true }),
+    row(submit("Show the diff", "primary"), button("Cancel", local(end))),
+  );
+
+function assessing(name, fields, end) {
+  const assess = (verdict) =>
+    act("Committing…", async () => {
+      const told = await call("assess", { name, verdict, ...fields });
+      end();
+      return told;
+    });
+  return [
+    muted(
+      "Was the skill's advice accepted, ignored or corrected? Your answer is committed at once. It moves the skill's utility, by which recall ranks it.",
+    ),
+    input("Note, if any", fields, "note", { autofocus: true }),
+    row(
+      ["Accepted", "Ignored", "Corrected"].map((verdict) => button(verdict, assess(verdict))),
+      button("Cancel", local(end)),
+    ),
+  ];
 }
 
 function contents(found) {
   if (found.withheld) return muted(`Withheld: ${found.withheld}.`);
-  const text = h(
-    "div",
-    {},
-    h("article", { class: "prose" }, fromTree(found.body)),
-    section("The words behind each rule", rules(found.rules)),
-    section(
-      "History",
-      loaded(async () => commits(await call("log", { name: found.name, limit: 50 }))),
-    ),
+  return columns(
+    "",
+    [
+      h("article", { class: "prose" }, fromTree(found.body)),
+      section("The words behind each rule", rules(found.rules)),
+      section("History", shown("log", { name: found.name, limit: COMMITS }, commits)),
+    ],
+    [
+      section("From summary to source", list("trace", found.trace.toReversed(), level)),
+      section(
+        "Addresses for MCP clients",
+        list("plain", found.addresses, (address) => h("code", {}, address)),
+      ),
+    ],
   );
-  const side = h(
-    "div",
-    {},
-    section("Trace", list("trace", found.trace.toReversed(), level)),
-    section(
-      "MCP addresses",
-      list("plain", found.addresses, (address) => h("code", {}, address)),
-    ),
-  );
-  return h("div", { class: "columns" }, text, side);
 }
 
 function rules(all) {
-  if (!all.length) return muted("This skill was written by hand, so no quote stands behind it.");
-  return list("ruled", all, (rule) => [
-    sentence(rule.text),
-    rule.sources.length ? rule.sources.map(quote) : muted("Written by hand."),
+  if (!all.length) return muted("No quote is stored with this skill.");
+  return list("ruled", all, ({ text, was, sources }) => [
+    sentence(text),
+    was && muted("Reworded from: ", sentence(was)),
+    sources.length ? sources.map(quote) : muted("Written by hand."),
   ]);
 }
 
 function level({ level, title, entries }) {
-  const kind = title === "pattern" ? "facts" : "plain";
-  const show = title === "pattern" ? (text) => tag(text) : sentence;
-  const rest = entries.slice(ENTRIES);
-  return [
-    h("h3", {}, `${level} ${title}`),
-    entries.length ? list(kind, entries.slice(0, ENTRIES), show) : muted("None."),
-    rest.length > 0 && more(`${rest.length} more`, list(kind, rest, show)),
-  ];
+  const show = (some) =>
+    title === "pattern" ? list("facts", some, (text) => tag(text)) : list("plain", some, sentence);
+  return [h("h3", {}, `${LEVELS[level]} · ${level}`), entries.length ? capped(ENTRIES, entries, show) : muted("None.")];
 }

@@ -11,9 +11,11 @@ from skillbank.api.skill_lookup import Banks
 from skillbank.bank import inbox_files
 from skillbank.bank.store import Store
 from skillbank.core.errors import InputError, RepositoryError
+from skillbank.core.files import File
 from skillbank.models.choice import ModelChoice, save_choice
-from skillbank.web.calls import Calls
-from skills import INJECTION
+from skillbank.ship.archive import zipped
+from skillbank.web.calls import ROUTES, Calls
+from skills import INJECTION, skill_text
 from support import PROJECT, smb
 
 SESSION = PROJECT / "examples/session.txt"
@@ -128,3 +130,53 @@ def test_an_entry_leaves_the_inbox_once_it_is_answered(repo, calls):
     calls.reject(change["digest"])
     assert calls.inbox() == {"noted": 0, "lessons": 0, "entries": []}
     assert not any(lesson["sure"] for lesson in calls.draft(FILES)["lessons"])
+
+
+def test_the_routes_of_the_first_release_stay():
+    first = (
+        "about cards names skill pulse log utility repeated economy archived draft draft_by_model plan dismiss inbox "
+        "open_noted open_entry drop_entry assess archive restore merge edit_skill import_source import_zip export edit "
+        "approve reject"
+    )
+    assert set(first.split()) <= ROUTES and "answer" not in ROUTES
+
+
+def test_a_second_approval_gets_the_same_commit(repo, calls, quick_gate):
+    digest = planned(calls, calls.draft(FILES))["digest"]
+    assert calls.approve(digest) == calls.approve(digest) == {"commit": repo.git("log", "--format=%H"), "notes": ()}
+
+
+def test_search_finds_the_start_of_a_word_and_counts_every_match(repo, calls):
+    for number in range(60):
+        put(repo.root, f"s{number}", "Docker rules. Use when building images.", "- Run pnpm.\n")
+    totals = {query: calls.cards(query, 0)["total"] for query in ("docker", "dock", "pnp", "dock pnp", "ocker")}
+    assert totals == {"docker": 60, "dock": 60, "pnp": 60, "dock pnp": 60, "ocker": 0}
+
+
+def test_two_zips_of_one_name_are_two_sources(calls, quick_gate):
+    def upload(**bodies):
+        files = {
+            f"{name}/SKILL.md": File(skill_text(body, name=name).encode())
+            for name, body in {**bodies, "pdf": "- Both teams have this.\n"}.items()
+        }
+        return calls.import_zip("bank.zip", b64encode(zipped(files)).decode(), "keep")
+
+    first = upload(deploys="- Use helm.\n", dates="- Use UTC.\n")
+    calls.approve_imports([change["digest"] for change in first["changes"]])
+    second = upload(deploys="- Use rsync.\n")
+    assert (second["changes"], second["notes"]) == ([], ["Kept your own deploys.", "Nothing new in pdf."])
+
+
+def test_skills_are_not_linked_by_folders_of_their_own(repo, calls):
+    for name, subject in (("pdf", "Reading forms"), ("slides", "Making decks")):
+        body = "Run `scripts/run.py` from `scripts/`, see `examples/`, then run `scripts/release.sh`.\n"
+        repo.write(put(repo.root, name, f"{subject}.", body).with_name("scripts") / "run.py", "")
+    assert [path["steps"][-1]["via"] for path in calls.pulse("@pdf")["paths"]][1:] == ["scripts/release.sh"]
+
+
+def test_a_rule_that_the_hook_gave_counts_as_a_recall(repo, calls):
+    put(repo.root, "dates", "Dates. Use when storing dates.", "## Pinned\n- Write dates in UTC.\n")
+    calls.pulse("dates")
+    assert calls.usage()[0]["recalled"] is None
+    assert "UTC" in smb("recall", "--hook", stdin=json.dumps({"cwd": str(repo.root), "prompt": "hello"})).stdout
+    assert calls.usage()[0]["recalled"]
