@@ -27,6 +27,8 @@ class _Commands(click.Group):
             return None
         name = f"{cmd_name}_" if iskeyword(cmd_name) else cmd_name
         command: click.Command = getattr(import_module(f"skillbank.cli.{PACKAGES[cmd_name]}.{name}"), name)
+        if command.epilog and not command.epilog.startswith("\b"):
+            command.epilog = f"\b\n{command.epilog}"  # Wrapping would break the example's command.
         return command
 
     def resolve_command(

@@ -1,4 +1,4 @@
-"""Real transcripts with their model-made labels. docs/local-drafter.md has the format of the manifests."""
+"""Real transcripts with their model-made labels. docs/contributing/local-drafter.md has their format."""
 
 import argparse
 import hashlib

@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 
 from skillbank.core.finding import Finding
-from skillbank.validator import reporters, rule_docs
+from skillbank.validator import reporters
 from skillbank.validator.catalogue import all_rules
 from skillbank.validator.report import Report
 from skills import add_skill
-from support import PROJECT, smb
+from support import smb
 
 FILE = ".agents/skills/demo/SKILL.md"
 REMEDY = "Add the file, or correct the link. A link is relative to the file that holds it."
@@ -81,11 +81,6 @@ def test_rules_are_listed_and_explained():
     assert len(set(ids)) == len(ids)
     assert REMEDY in smb("rules", "broken-link").stdout
     assert "Did you mean broken-link?" in smb("rules", "broken-lnk").stderr
-
-
-def test_the_rule_reference_is_current():
-    written = (PROJECT / "docs/rules.md").read_text(encoding="utf-8")
-    assert written == rule_docs.reference() + "\n", "Run: smb rules --markdown > docs/rules.md"
 
 
 def test_a_line_that_holds_a_secret_is_not_quoted(repo):

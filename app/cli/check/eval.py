@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _KINDS = click.Choice(["anthropic", "openai", "command"])
 
 
-@click.command(epilog="Example: smb eval build-tooling --base-url http://127.0.0.1:8080/v1 --min-delta 0.1")
+@click.command(epilog="Example: smb eval build-tooling --base-url http://127.0.0.1:8080/v1")
 @click.argument("names", nargs=-1, metavar="[NAME]...")
 @click.option("--drafter", type=_KINDS, help="The kind of model that answers. The default is your saved choice.")
 @model_option

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from skillbank.validator.report import Report
 
 
-@click.command(epilog="Example: smb validate .agents/skills/deploy --target claude-code")
+@click.command(epilog="Example: smb validate .agents/skills/build-tooling --target spec")
 @click.argument("paths", nargs=-1, type=click.Path(), metavar="[PATH]...")
 @format_option(["text", "json", "sarif", "github"], default="text")
 @click.option("--staged", is_flag=True, help="Check the skills that the next commit changes, as staged.")

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from skillbank.cli.terminal.approval import Approval
 
 
-@click.command(epilog="Example: smb audit today.jsonl")
+@click.command(epilog="Example: smb audit session.txt")
 @click.argument("files", nargs=-1, type=click.Path(allow_dash=True), metavar="[FILE]...")
 @governs
 def audit(banks: "Banks", approval: "Approval", files: tuple[str, ...]) -> None:

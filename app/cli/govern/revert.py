@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from skillbank.cli.terminal.approval import Approval
 
 
-@click.command(epilog="Example: smb revert 4f2a9c1")
+@click.command(epilog="Example: smb revert build-tooling")
 @click.argument("target", required=False, metavar="[COMMIT|NAME]")
 @governs
 def revert(banks: "Banks", approval: "Approval", target: str | None) -> None:

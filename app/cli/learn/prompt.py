@@ -3,7 +3,7 @@ import click
 from skillbank.cli.terminal.screen import note
 
 
-@click.command(epilog="Example: smb prompt session.txt > prompt.md; smb compile session.txt --answer reply.json")
+@click.command(epilog="Example: smb prompt session.txt > prompt.md; smb compile session.txt --answer answer.json")
 @click.argument("files", nargs=-1, type=click.Path(allow_dash=True), metavar="[FILE]...")
 @click.option("--part", type=click.IntRange(min=1), metavar="N", help="Print only this part of a long prompt.")
 def prompt(files: tuple[str, ...], part: int | None) -> None:

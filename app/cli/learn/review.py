@@ -8,7 +8,7 @@ from skillbank.cli.options import approval_options
 @approval_options
 @model_options
 def review(yes: bool, dry_run: bool, as_json: bool, drafting: DrafterFlags) -> None:
-    """Walk through what waits in the inbox.
+    """Approve or reject the lessons that wait for you.
 
     That is the lessons of the conversations that hooks noted, and whatever agents proposed or handed in. What you
     skip stays for next time. --yes leaves what came from agents waiting: only a person on a terminal approves that.

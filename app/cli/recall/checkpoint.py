@@ -6,7 +6,7 @@ from skillbank.cli.options import json_option
 from skillbank.cli.terminal.screen import note, say, say_json
 
 
-@click.command(epilog="Example: smb checkpoint session.jsonl && smb recall --resume")
+@click.command(epilog="Example: smb checkpoint session.txt && smb recall --resume")
 @click.argument("files", nargs=-1, type=click.Path(allow_dash=True), metavar="[TRANSCRIPT]...")
 @click.option("--list", "listing", is_flag=True, help="List the checkpoints, newest first.")
 @click.option("--export", "exporting", is_flag=True, help="Print all checkpoints as JSON, for --import.")

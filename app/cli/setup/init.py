@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 @click.option("--skill", is_flag=True, help='Commit the skill by which an agent answers "bank this".')
 @recovers
 def init(yes: bool, source: str | None, agents: tuple[str, ...], recall: bool, skill: bool) -> None:
-    """Set up the gate, the block in AGENTS.md, merging, and the agents that this repository uses.
+    """Set up this repository: checks of skills, rules in AGENTS.md, and hooks for the agents that it uses.
 
     Shows what it would write, and asks. Nothing but --skill is committed. Run it in each clone; again is safe.
     """

@@ -44,7 +44,7 @@ def show_change(screen: Screen, change: Change, *, compiled: bool = False) -> No
     heading = f"Evidence to be stored with {change.name}, for all who can read this repository:"
     _show_evidence(screen, heading, [] if compiled else list(evidence.values()))
     for task in dict.fromkeys(record.task for record in evidence.values() if compiled and record.task):
-        screen.line((f'Stored as the task of an eval: "{task}"', "dim"))
+        screen.line((f'Your request is stored too, to test the skill with: "{task}"', "dim"))
     _show_evidence(screen, "Evidence to be deleted:", deleted)
     for event in events.values():
         screen.line(("For the ledger: ", "bold"), describe_event(event._asdict()))

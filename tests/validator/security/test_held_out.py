@@ -1,4 +1,4 @@
-"""A floor for the figures of docs/figures.md. Only totals are compared, so that a failure shows no held-out text."""
+"""A floor for the published figures. Only totals are compared, so that a failure shows no held-out text."""
 
 from collections import Counter
 

@@ -1,4 +1,4 @@
-"""Pass 5: Semgrep rules over what a model would read in a skill. docs/security.md describes the method."""
+"""Pass 5: Semgrep rules over what a model would read. docs/contributing/security-pass.md describes the method."""
 
 from skillbank.validator.passes.security.extract import Extract, extract
 from skillbank.validator.passes.security.rule_files import catalogue, fingerprint

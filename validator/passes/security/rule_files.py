@@ -17,7 +17,7 @@ _FOLDER = Path(skillbank.rules.__file__).parent / "security"
 CANARY = "unscanned-file.canary"
 
 
-# What a rule matches, which decides how a match is judged. docs/security.md has the table.
+# What a rule matches, which decides how a match is judged. docs/contributing/security-pass.md has the table.
 Kind = Literal["command", "installer", "wording", "markup", "token", "password", "characters"]
 
 
