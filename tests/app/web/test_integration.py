@@ -7,12 +7,12 @@ import subprocess
 
 import anyio.from_thread
 import pytest
-from browsing import approve, chat, come_back, lesson, paste, press, says, shows, visit
 from fake_servers import FakeOpenAI
 from mcp import ClientSession, StdioServerParameters, stdio_client
 from playwright.sync_api import expect
 
 from agent_logs import claude_log
+from browsing import approve, chat, come_back, lesson, paste, press, says, shows, visit
 from recalling import put
 from skillbank.models.choice import ModelChoice, save_choice
 from support import SMB

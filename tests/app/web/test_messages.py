@@ -1,9 +1,9 @@
 """Every message is true, and names something that the page can do."""
 
 import pytest
-from browsing import approve, button, chat, come_back, paste, press, retype, says, shows, visit
 from playwright.sync_api import expect
 
+from browsing import approve, button, chat, come_back, paste, press, retype, says, shows, visit
 from support import smb
 from teaching import teach
 

@@ -1,9 +1,9 @@
 """An action happens once, however it is clicked."""
 
 import pytest
-from browsing import button, chat, paste, press, says, settle, visit
 from playwright.sync_api import expect
 
+from browsing import button, chat, paste, press, says, settle, visit
 from skillbank.api.compile import inbox
 from skillbank.bank.store import Store
 from teaching import teach

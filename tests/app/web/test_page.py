@@ -1,8 +1,8 @@
 """The main paths, in Chromium, with `smb ui` and the whole gate."""
 
-from browsing import approve, chat, lesson, press, retype, shows, visit
 from playwright.sync_api import expect
 
+from browsing import approve, chat, lesson, press, retype, shows, visit
 from recalling import PNPM, put
 
 RULE = "We use pnpm here: npm breaks the workspace links."

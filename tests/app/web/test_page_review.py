@@ -1,9 +1,9 @@
 """The page decides all that the terminal's review does."""
 
 import pytest
-from browsing import approve, change, chat, lesson, paste, press, says, shows, visit
 from playwright.sync_api import expect
 
+from browsing import approve, change, chat, lesson, paste, press, says, shows, visit
 from recalling import put
 from support import smb
 from teaching import teach

@@ -1,9 +1,9 @@
 """Import and export on the page."""
 
 import pytest
-from browsing import approve, press, says, shows, visit
 from playwright.sync_api import expect
 
+from browsing import approve, press, says, shows, visit
 from recalling import put
 from support import smb
 

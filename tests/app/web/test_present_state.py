@@ -1,9 +1,9 @@
 """Every view shows the bank as it is."""
 
 import pytest
-from browsing import approve, button, change, chat, come_back, lesson, paste, press, retype, says, shows, visit
 from playwright.sync_api import expect
 
+from browsing import approve, button, change, chat, come_back, lesson, paste, press, retype, says, shows, visit
 from recalling import put
 from skillbank.api.compile import inbox
 from skillbank.api.govern import actions

@@ -1,9 +1,9 @@
 """What a person typed stays until they approve or discard it."""
 
 import pytest
-from browsing import approve, button, change, chat, come_back, lesson, paste, press, retype, says, settle, visit
 from playwright.sync_api import expect
 
+from browsing import approve, button, change, chat, come_back, lesson, paste, press, retype, says, settle, visit
 from teaching import teach
 
 pytestmark = pytest.mark.usefixtures("quick_gate")
