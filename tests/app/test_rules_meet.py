@@ -140,6 +140,21 @@ def test_the_choice_in_import(repo, talk, answer, ours, theirs):
     assert done("import", source, "--yes")["unchanged"] == ["reviews"]
 
 
+@pytest.mark.parametrize(
+    ("theirs", "pairs"),
+    [
+        ("- Show tests that prove it works.\n", 0),
+        ("- Run the tests with `pytest -q` after `docker compose up`.\n", 1),
+        ("## Procedure: run the tests\n1. `make clean`\n2. `make check`\n", 1),
+    ],
+)
+def test_a_procedure_meets_a_line_only_by_its_steps(repo, theirs, pairs):
+    procedure = "## Procedure: run the tests\n1. Start the database: `docker compose up`\n2. Run `pytest -q`.\n"
+    repo.write(SKILL, skill_text(procedure))
+    source = repo.write("../team/reviews/SKILL.md", skill_text(theirs, name="reviews")).parent
+    assert len(done("import", source, "--dry-run")["pairs"]) == pairs
+
+
 def test_a_restored_skill_meets_the_others(repo, talk):
     teach(NEW)
     done("archive", "demo", "--yes")
