@@ -23,6 +23,7 @@ _OPENING = (
 )
 _LONGEST_WHEN = 120
 _USE = re.compile(r"Use (?:this (?:skill )?|it )?(?=when|for|on|before|after)")
+_EXAMPLES = re.compile(r" \((?:such as|e\.g\.|for example|like|including)[ ,][^()]*\)")
 _IN_PROSE = re.compile(
     r"(?P<code>(?<![`\\])(?P<ticks>`++).+?(?<!`)(?P=ticks)(?!`))|(?P<tick>\\?`)|(?P<comment>\\?<!--)"
     r"|\\?(?<![^\W_])(?P<path>@[^\s`]*[^\s`*_.,;:!?)\"'])"
@@ -61,6 +62,8 @@ def when_line(folder: str, skill: SkillDocument) -> str:
     """The description's sentence on when to use the skill, or else its first."""
     sentences = split_sentences(one_line(skill.description)) or [""]
     when = _USE.sub("Use ", next((each for each in sentences if _USE.match(each)), sentences[0]), count=1)
+    if len(when) > _LONGEST_WHEN:
+        when = _EXAMPLES.sub("", when)
     if len(when) > _LONGEST_WHEN:
         when = f"{when[:_LONGEST_WHEN].rsplit(' ', 1)[0].rstrip(',;:')}…"
     home = folder.rpartition("/")[0]

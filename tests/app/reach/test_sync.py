@@ -49,6 +49,14 @@ def test_sync_writes_nothing_personal_and_stays_short(repo, home):
     assert 750 < estimate_tokens(repo.read(".github/copilot-instructions.md")) <= 801
 
 
+def test_a_long_line_loses_its_examples_before_its_last_case(repo):
+    examples = " (such as its length, its type, its default or its index)"
+    when = f"Use when adding, changing or removing a field{examples}, or when writing a migration."
+    put(repo.root, "migrations", f"Schema changes. {when}")
+    smb("sync", "--yes")
+    assert f"\n{when.replace(examples, '')}\n" in repo.read("AGENTS.md")
+
+
 def test_sync_refuses_a_broken_block_a_link_out_and_a_file_that_changed(repo, home):
     repo.write("AGENTS.md", "<!-- smb:begin -->\nOurs.\n")
     assert "one smb:end line" in smb("sync", "--yes").stderr
