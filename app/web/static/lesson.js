@@ -2,7 +2,7 @@
 
 import { call } from "./api.js";
 import { h } from "./dom.js";
-import { button, choice, form, input, muted, quote, row, sentence, submit, tag, tick } from "./parts.js";
+import { button, choice, form, input, muted, quote, row, sentence, submit, tag, textBox, tick } from "./parts.js";
 import { act, kept, local } from "./state.js";
 
 const REACHES = { task: "When a task needs it", always: "In every conversation", paths: "Only for some paths" };
@@ -77,7 +77,7 @@ function adjusting(now, number) {
   const [isMovable, isScoped] = [(action ?? "add") === "add", action !== "confirm"];
   return form(
     apply,
-    input("Wording", fields, "text", { required: true, autofocus: true }),
+    textBox("Wording", fields, "text", { rows: 3, required: true, autofocus: true }),
     isMovable && input("Skill, or a new name", fields, "skill", { list: "skill-names", placeholder: skill }),
     isScoped && isOneLine(now) && choice("The agent gets it", fields, "reach", REACHES),
     fields.reach === "paths" && input("Paths", fields, "paths", { required: true, placeholder: "docs/** *.md" }),
