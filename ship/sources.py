@@ -11,7 +11,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from skillbank.bank.git import ask_git, list_tree, run_git
@@ -83,11 +83,15 @@ def read_source(given: str) -> Source:
     )
 
 
-def read_upload(name: str, data: bytes) -> Source:
-    """A zip that has no place. Its name tells nothing, since every download may be `bank.zip`."""
-    with tempfile.TemporaryDirectory(prefix="smb-") as scratch:
-        (file := Path(scratch, Path(name).name or "bank.zip")).write_bytes(data)
-        return replace(read_source(str(file)), location=hashlib.sha256(data).hexdigest()[:12])
+def read_upload(name: str, data: bytes, folder: Path) -> Source:
+    """A zip with no place of its own. Each of one name gets the same in `folder`, so that it can be known again."""
+    file = folder / Path(name).name
+    folder.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(data)
+    try:
+        return read_source(str(file))
+    finally:
+        file.unlink()
 
 
 def require_no_link(folder: str, files: Files) -> None:

@@ -21,7 +21,7 @@ class Sharing(Base):
         return self._keep(read_source(source))
 
     def open_zip(self, name: str, data: str) -> str:
-        return self._keep(read_upload(name, b64decode(data)))
+        return self._keep(self._upload(name, data))
 
     def import_plan(self, key: str, clashes: dict[str, OnClash], choices: Choices = None) -> Json:
         """`clashes` say what to do about each name that is `taken`."""
@@ -44,12 +44,15 @@ class Sharing(Base):
         return self._import_at_once(read_source(source), on_clash, choices)
 
     def import_zip(self, name: str, data: str, on_clash: OnClash | None, choices: Choices = None) -> Json:
-        return self._import_at_once(read_upload(name, b64decode(data)), on_clash, choices)
+        return self._import_at_once(self._upload(name, data), on_clash, choices)
 
     def export(self, names: list[str], quotes: bool) -> Json:
         export = shipping.export_skills(self._store, None, names, quotes=quotes)
         zipped = None if export.blocked else b64encode(export.zip()).decode()
         return {**shipping.export_json(export), "redacted_lines": shipping.redacted_lines(export), "zip": zipped}
+
+    def _upload(self, name: str, data: str) -> Source:
+        return read_upload(name, b64decode(data), self._store.repository.state_dir / "uploads")
 
     def _keep(self, source: Source) -> str:
         self._source = secrets.token_hex(8), source
