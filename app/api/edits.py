@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import NamedTuple
 
 _CONFLICT = "Lines that you edited have changed meanwhile. Both versions are marked: edit again, and keep one."
@@ -27,7 +28,7 @@ class Edit:
         if base == theirs:
             return Edit(now, self.text), []
         own, others = set(_hunks(base, mine)), set(_hunks(base, theirs))
-        groups = _overlapping(sorted(own | others))
+        groups = _overlapping(sorted(_distinct(own | others)))
         merged = [group[0] if len(group) == 1 else _marked(base, group, own, others) for group in groups]
         note = _CONFLICT if any(len(group) > 1 for group in groups) else _CARRIED
         return Edit(now, "\n".join(_applied(base, merged, 0, len(base)))), [note]
@@ -43,6 +44,13 @@ def _hunks(base: Sequence[str], side: Sequence[str]) -> Iterator[_Hunk]:
     for kind, start, stop, first, last in SequenceMatcher(None, base, side).get_opcodes():
         if kind != "equal":
             yield _Hunk(start, stop, tuple(side[first:last]))
+
+
+def _distinct(hunks: set[_Hunk]) -> set[_Hunk]:
+    """Where both sides put in lines at one place, and one's are among the other's, they stand once."""
+    insertions = sorted(hunk for hunk in hunks if hunk.start == hunk.stop)
+    rivals = (sorted(pair, key=lambda hunk: len(hunk.lines)) for pair in pairwise(insertions))
+    return hunks - {less for less, more in rivals if less.start == more.start and set(less.lines) <= set(more.lines)}
 
 
 def _overlapping(hunks: Iterable[_Hunk]) -> list[list[_Hunk]]:

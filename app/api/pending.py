@@ -161,6 +161,5 @@ def _review_json(review: Review, pending: _Pending) -> Json:
         "notes": [*pending.proposal.notes, *review.notes],
         "files": [{"path": p, "diff": change.diff(p), "bookkeeping": is_bookkeeping(p)} for p in change.paths],
         "evidence": lessons_json(change),
-        "movable": pending.proposal.movable,
         "text": _skill_text(change) if pending.session else None,
     }

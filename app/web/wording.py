@@ -3,7 +3,10 @@
 import re
 
 _MESSAGES = ("error", "notes", "warnings", "remedy", "why")
-"""The fields that hold smb's own words. A skill's text and a person's quotes are in none of them."""
+"""The fields that hold smb's own words."""
+
+_QUOTED = re.compile(r'(".*")', re.DOTALL)
+"""There a rule stands in quotation marks, and may hold more of them."""
 
 _ADVICE = {
     r", or use --(?:no-commit|branch)|; --force offers it again": "",
@@ -11,7 +14,8 @@ _ADVICE = {
     r"Rename the folder or change the name, so that they are equal": "Change `name` back to what it was",
     r"`smb restore \S+` brings it back": "You can restore it under Upkeep, in Tidy",
     r"`smb archive \S+` retires it here": "You can archive it on its page",
-    r"`smb list` shows the names.*|See `smb list`\.": "The names are listed under Skills.",
+    r"`smb list` shows the names|See `smb list`": "The names are listed under Skills",
+    r"`smb restore` brings back an archived skill": "an archived one under Upkeep, in Tidy",
     r"you run `smb sync --admit \S+`": "you let them in under Upkeep, in AGENTS.md",
     r"`smb sync` undoes that": "You can undo that under Upkeep, in AGENTS.md",
     r" Name the other targets of `smb sync`\.| Run this again\.": "",
@@ -31,6 +35,11 @@ def for_page(data: object, is_message: bool = False) -> object:
         case list() | tuple():
             return [for_page(each, is_message) for each in data]
         case str() if is_message:
-            for said, instead in _ADVICE.items():
-                data = re.sub(said, instead, data)
+            return "".join(part if _QUOTED.fullmatch(part) else _reworded(part) for part in _QUOTED.split(data))
     return data
+
+
+def _reworded(text: str) -> str:
+    for said, instead in _ADVICE.items():
+        text = re.sub(said, instead, text)
+    return text

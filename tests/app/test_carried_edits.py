@@ -20,6 +20,8 @@ def lines(letters):
         ("aXc", "abY", "aXY"),
         ("ac", "aYbc", "aYc"),
         ("abcX", "abcY", "abcXY"),
+        ("abcX", "abcXY", "abcXY"),
+        ("abcYX", "abcX", "abcYX"),
         ("aXc", "aXc", "aXc"),
         ("aXc", "aYc", "a<X=Y>c"),
         ("aXc", "a", "a<Xc=>"),

@@ -62,6 +62,13 @@ def test_smb_alone_says_what_to_do_next(repo):
     assert next_step().startswith("`smb review`")
 
 
+def test_a_clone_needs_its_own_init_though_its_hooks_are_committed(repo):
+    repo.write(".pre-commit-config.yaml", "repos: []\n")
+    smb("init", "--yes")
+    repo.git("config", "--remove-section", "merge.smb")
+    assert "Next: `smb init` sets up" in smb().stdout
+
+
 def test_smb_alone_outside_a_repository_gives_the_help(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert smb().stdout.startswith(smb("--help").stdout)

@@ -7,7 +7,7 @@ from typing import Literal
 from skillbank.api.compile.reviewer import Move, Redirect, Rescope, reworded
 from skillbank.api.compile.session import CompileSession, Result
 from skillbank.core.errors import InputError
-from skillbank.core.globs import as_glob
+from skillbank.core.globs import typed_globs
 from skillbank.core.lesson import Lesson
 from skillbank.core.pair import Choose
 
@@ -39,10 +39,9 @@ class Adjustment:
             session.check_move(Move("", self.skill.strip()))
 
     def _globs(self) -> tuple[str, ...]:
-        globs = [as_glob(each) for each in self.paths.replace(", ", " ").strip(",").split()]
-        if not (globs and all(globs)):
+        if not (globs := typed_globs(self.paths)):
             raise InputError("Give the paths from the top of the repository, such as `docs/**` or `*.md`.")
-        return tuple(filter(None, globs))
+        return globs
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,6 @@ def adjusted(
     ticked: Collection[int],
     adjustments: Mapping[int, Adjustment],
     choose: Choose,
-    moves: Sequence[Move] = (),
 ) -> Adjusted:
     """Lessons go by their numbers in the session's list, the sure ones first."""
     listed = [*session.lessons, *session.candidates]
@@ -65,4 +63,4 @@ def adjusted(
     worded = [reworded(lesson, each.text) for lesson, each in zip(listed, own, strict=True)]
     ticks = {lesson: worded[number] if number in ticked else None for number, lesson in enumerate(listed)}
     redirects = [redirect for lesson, each in zip(worded, own, strict=True) for redirect in each.redirects(lesson)]
-    return Adjusted(session.plan(ticks, choose, [*redirects, *moves]), worded)
+    return Adjusted(session.plan(ticks, choose, redirects), worded)

@@ -1,6 +1,6 @@
 """Leave something for the person to decide in `smb review`, and open it again. Nothing here writes a skill."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -74,6 +74,11 @@ def open_proposed(store: Store, entry: Entry) -> Proposal:
 
 def drop(store: Store, entry: Entry) -> None:
     Inbox(store.root).drop(entry)
+
+
+def take_out(store: Store, entry: Entry) -> Callable[[], None]:
+    """Drop it, and return what undoes that."""
+    return Inbox(store.root).take_out(entry)
 
 
 def _unpack(entry: HandedIn) -> tuple[list[Dialogue], AnswerDrafter | None]:

@@ -11,6 +11,7 @@ from skillbank.api.shapes import Json
 from skillbank.bank.inbox import HandedIn, Noted, Proposed
 from skillbank.bank.setup.agents import hooked_agents
 from skillbank.bank.setup.hook import git_hook
+from skillbank.bank.setup.merging import merge_driver
 from skillbank.bank.setup.plan import FileEdit, Project
 from skillbank.bank.store import Store
 
@@ -35,5 +36,6 @@ def status(store: Store) -> Json:
 
 
 def needs_init(store: Store) -> bool:
-    """The commit hook tells, since each clone needs its own."""
-    return any(isinstance(step, FileEdit) for step in git_hook(Project(store)))
+    """The commit hook and the merge driver tell, since each clone needs its own."""
+    project = Project(store)
+    return any(isinstance(step, FileEdit) for step in git_hook(project)) or any(merge_driver(project))

@@ -17,7 +17,7 @@ def admission(skill: StoredSkill) -> Proposal | None:
     record = origin_file(skill.name, admitted=[rule.digest for rule in rules])
     reason = f"{plural(len(rules), 'imported rule')} may now stand in AGENTS.md."
     change = Change(skill.name, {}, record, reason, f"feat(skills): admit the rules of {skill.name}")
-    return Proposal(skill.store, change, [f"Admits: {one_line(rule.markdown)}" for rule in rules])
+    return Proposal(skill.store, change, [f'Admits "{one_line(rule.markdown)}"' for rule in rules])
 
 
 def held_after_merge(source: StoredSkill, target: StoredSkill, merged: Files) -> Files:

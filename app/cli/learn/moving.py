@@ -7,7 +7,7 @@ from skillbank.api.compile.session import CompileSession
 from skillbank.api.proposal import Proposal
 from skillbank.cli.terminal.screen import Screen
 from skillbank.core.errors import InputError
-from skillbank.core.globs import as_glob
+from skillbank.core.globs import typed_globs
 from skillbank.core.text import shorten
 
 _REACHES = {
@@ -54,9 +54,8 @@ def ask_reach(screen: Screen, proposal: Proposal, *, has_team: bool) -> Rescope 
 
 def _paths(screen: Screen) -> tuple[str, ...]:
     while answer := screen.ask("Which paths? For example docs/** *.md:"):
-        globs = [as_glob(each.strip(",")) for each in answer.split()]
-        if all(globs):
-            return tuple(filter(None, globs))
+        if globs := typed_globs(answer):
+            return globs
         screen.line(("Give them from the top of the repository.", "red"))
     return ()
 

@@ -23,7 +23,7 @@ def sync(targets: tuple[str, ...], yes: bool, dry_run: bool, as_json: bool, chec
     """
     from pathlib import Path
 
-    from skillbank.bank.block.carry import files_with_block
+    from skillbank.api.block import usual_sync
     from skillbank.bank.block.sync import in_conflict, plan_refresh, plan_sync, targets_of
     from skillbank.bank.store import Store
     from skillbank.cli.terminal.approval import Approval
@@ -32,9 +32,7 @@ def sync(targets: tuple[str, ...], yes: bool, dry_run: bool, as_json: bool, chec
     if admit is not None:
         _admit(approval, store, admit)
         return
-    if not (targets or check) and "agents" not in (held := targets_of(files_with_block(store))):
-        targets = tuple(held)  # Copies alone are what the person asked for, and nobody gets two.
-    planned = plan_refresh(store) if check else plan_sync(store, targets)
+    planned = plan_refresh(store) if check else plan_sync(store, targets) if targets else usual_sync(store)
     change, written = planned.change, approval.offer_sync(planned, store)
     if not change.paths:
         approval.screen.line("Already in step." if change.before else "There is no block to check.")

@@ -12,14 +12,16 @@ from skillbank.api.compile.draft_json import draft_json, drafted_by, fates_json,
 from skillbank.api.compile.inbox_json import inbox_json
 from skillbank.api.compile.inputs import read_uploads
 from skillbank.api.compile.mining import Miner, backlog, open_backlog
-from skillbank.api.compile.reviewer import Move
 from skillbank.api.compile.session import CompileSession
 from skillbank.api.edits import Edit
 from skillbank.api.shapes import Json
-from skillbank.bank.inbox import Entry, HandedIn, Inbox, Noted
+from skillbank.bank.inbox import Entry, HandedIn, Noted
 from skillbank.core.errors import InputError
 from skillbank.models.model import Model
 from skillbank.web.calls.base import Base, Choices, chosen, pairs_json
+
+_MOST_DRAFTS = 5
+"""Each tab may have one open, and each holds whole transcripts."""
 
 
 @dataclass(frozen=True)
@@ -32,9 +34,6 @@ class _Draft:
 
 
 class Learning(Base):
-    _latest: _Draft | None = None
-    """Only one is kept, since it holds whole transcripts."""
-
     def draft(self, files: dict[str, str]) -> Json:
         """`files` are base64, by their names. The local drafter drafts."""
         inputs = read_uploads({name: b64decode(data) for name, data in files.items()})
@@ -57,14 +56,13 @@ class Learning(Base):
         draft: str,
         ticked: list[int],
         choices: Choices = None,
-        moves: dict[str, str] | None = None,
         adjustments: dict[str, Json] | None = None,
         edits: dict[str, Json] | None = None,
     ) -> Json:
-        """`moves` go by a lesson's text, `adjustments` by its number, and `edits` by a skill's name."""
-        session, moved = self._draft(draft).session, [Move(*move) for move in (moves or {}).items()]
+        """`adjustments` go by a lesson's number, and `edits` by a skill's name."""
+        session = self._draft(draft).session
         own = {int(number): Adjustment(**fields) for number, fields in (adjustments or {}).items()}
-        made = adjusted(session, ticked, own, chosen(choices), moved)
+        made = adjusted(session, ticked, own, chosen(choices))
         typed = {name: Edit(**fields) for name, fields in (edits or {}).items()}
         withheld = [{"name": name, "withheld": reason} for name, reason in made.plan.withheld.items()]
         return {
@@ -74,9 +72,6 @@ class Learning(Base):
             "skills": session.skill_names,
             "lessons": fates_json(session, made),
         }
-
-    def check_move(self, draft: str, lesson: str, skill: str) -> None:
-        self._draft(draft).session.check_move(Move(lesson, skill))
 
     def check_adjustment(self, draft: str, adjustment: Json) -> None:
         Adjustment(**adjustment).check(self._draft(draft).session)
@@ -104,7 +99,7 @@ class Learning(Base):
         return {"changes": self._pending.show(self._banks, [proposal], lambda: inbox.drop(store, entry))}
 
     def drop_entry(self, id: str) -> None:
-        self._put_back[id] = Inbox(self._store.root).take_out(self._entry(id))
+        self._put_back[id] = inbox.take_out(self._store, self._entry(id))
 
     def undrop_entry(self, id: str) -> None:
         if id not in self._put_back:
@@ -115,16 +110,24 @@ class Learning(Base):
     def _put_back(self) -> dict[str, Callable[[], None]]:
         return {}
 
+    @cached_property
+    def _drafts(self) -> dict[str, _Draft]:
+        """The one that was used last comes last."""
+        return {}
+
     def _open(self, session: CompileSession, warnings: Sequence[str]) -> Json:
         model = model_for(session)
         shown = {"draft": secrets.token_hex(8), **draft_json(session, warnings, model)}
-        self._latest = _Draft(session, warnings, model, shown)
+        self._drafts[shown["draft"]] = _Draft(session, warnings, model, shown)
+        if len(self._drafts) > _MOST_DRAFTS:
+            del self._drafts[next(iter(self._drafts))]
         return shown
 
     def _draft(self, key: str) -> _Draft:
-        if self._latest is None or self._latest.shown["draft"] != key:
+        if key not in self._drafts:
             raise InputError("This draft is no longer open. Read the transcript again, under Learn.")
-        return self._latest
+        self._drafts[key] = self._drafts.pop(key)
+        return self._drafts[key]
 
     def _entry(self, id: str) -> Entry:
         for entry in inbox.waiting(self._store):

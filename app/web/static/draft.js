@@ -19,7 +19,6 @@ import {
   row,
   section,
   sentence,
-  shown,
   suggesting,
   tag,
 } from "./parts.js";
@@ -56,9 +55,11 @@ export function draft(_, about) {
   const { key } = kept("draft");
   const top = heading("Review", "Tick what should hold in later conversations, read the diff, and approve.");
   if (!key) return [top, empty("No draft is open.", link("Learn from a conversation", "#/learn"), ".")];
+  const reply = read("drafted", { draft: key });
   return [
     top,
-    shown("drafted", { draft: key }, (found) => review(found, about)),
+    loaded(reply, (found) => review(found, about)),
+    reply.error && typed(),
     row(
       button(
         "Close the draft",
@@ -66,6 +67,19 @@ export function draft(_, about) {
       ),
     ),
   ];
+}
+
+/** What was typed into a draft that the server no longer has. */
+function typed() {
+  const latest = (done, begun) => Object.values({ ...kept("draft", done), ...kept("draft", begun) });
+  const texts = [...latest("adjustments", "adjusting"), ...latest("edits", "editing")];
+  return (
+    texts.length > 0 &&
+    section(
+      "What you typed, to copy",
+      texts.map(({ text }) => h("pre", {}, text)),
+    )
+  );
 }
 
 function review(found, about) {

@@ -81,7 +81,7 @@ class ModelDrafter:
         except InputError as problem:
             raise ToolError(
                 f"{self.name} twice gave an answer that cannot be used: {problem}. "
-                "Try another model, or --drafter local."
+                "Try another model, or `--drafter local`."
             ) from problem
 
     def _complete(self, prompt: str, schema: str) -> str:

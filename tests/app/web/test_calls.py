@@ -100,7 +100,7 @@ def test_a_lesson_cannot_move_to_a_bad_name_or_a_withheld_skill(repo, calls):
     assert calls.plan(draft, [0])["skills"] == []
     for skill, cause in (("../up", "cannot name a skill"), ("vault", "vault is withheld")):
         with pytest.raises(InputError, match=cause):
-            calls.plan(draft, [0], moves={"We use pnpm here.": skill})
+            calls.plan(draft, [0], adjustments={"0": {"skill": skill}})
 
 
 def test_a_model_gets_nothing_until_the_person_sends_it(calls):
@@ -153,7 +153,7 @@ def test_search_finds_the_start_of_a_word_and_counts_every_match(repo, calls):
     assert totals == {"docker": 60, "dock": 60, "pnp": 60, "dock pnp": 60, "ocker": 0}
 
 
-def test_two_zips_of_one_name_are_two_sources(calls, quick_gate):
+def test_a_zip_is_known_by_its_skills_and_not_by_its_name(calls, quick_gate):
     def upload(**bodies):
         files = {
             f"{name}/SKILL.md": File(skill_text(body, name=name).encode())
@@ -165,6 +165,8 @@ def test_two_zips_of_one_name_are_two_sources(calls, quick_gate):
     calls.approve_imports([change["digest"] for change in first["changes"]])
     second = upload(deploys="- Use rsync.\n")
     assert (second["changes"], second["notes"]) == ([], ["Kept your own deploys.", "Nothing new in pdf."])
+    newer = upload(deploys="- Use helm.\n- Wait for it.\n", dates="- Write ISO 8601.\n")
+    assert {each["name"]: each["action"] for each in newer["changes"]} == {"dates": "update", "deploys": "update"}
 
 
 def test_skills_are_not_linked_by_folders_of_their_own(repo, calls):

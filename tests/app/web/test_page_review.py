@@ -39,14 +39,14 @@ def test_a_lesson_is_limited_to_paths_or_kept_for_oneself(repo, page):
     page.get_by_label("Paths", exact=True).fill("/etc")
     press(page, "Apply")
     says(page, "from the top of the repository")
-    page.get_by_label("Paths", exact=True).fill("api/")
+    page.get_by_label("Paths", exact=True).fill("api/,*.{ts,js}")
     press(page, "Apply")
     press(page, "Change", lesson(page, brief))
     page.get_by_label("For me alone").check()
     press(page, "Apply")
     approve(page, change(page, "personal"))
     approve(page)
-    assert f"## Rules for `api/**`\n- {MOCKS}" in repo.read(".agents/skills/testing/SKILL.md")
+    assert f"## Rules for `api/**`, `*.{{ts,js}}`\n- {MOCKS}" in repo.read(".agents/skills/testing/SKILL.md")
     assert brief in smb("show", "personal").stdout and not repo.git("grep", "directly", check=False)
 
 

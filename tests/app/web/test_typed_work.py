@@ -1,5 +1,7 @@
 """What a person typed stays until they approve or discard it."""
 
+from base64 import b64encode
+
 import pytest
 from playwright.sync_api import expect
 
@@ -31,6 +33,24 @@ def test_a_draft_and_its_edit_outlast_ticks_other_views_and_a_reload(repo, page)
     press(page, "Show the diff")
     approve(page, change(page, "testing"))
     assert f"- Never mock the database in any test.\n- {SLEEP}\n" in repo.read(".agents/skills/testing/SKILL.md")
+
+
+def test_a_draft_outlasts_other_tabs_and_then_leaves_its_text(page):
+    def draft_elsewhere(times):
+        files = {"chat.txt": b64encode(chat(SLEEP).encode()).decode()}
+        for _ in range(times):
+            page.evaluate("async (files) => (await import('./api.js')).call('draft', { files })", files)
+        come_back(page)
+
+    paste(page, chat(MOCKS))
+    press(page, "Edit")
+    retype(page, f"- {MOCKS}", "- Never fake the database.")
+    draft_elsewhere(1)
+    press(page, "Show the diff")
+    says(page, "+- Never fake the database.")
+    draft_elsewhere(5)
+    says(page, "no longer open")
+    expect(page.locator("section", has_text="What you typed")).to_contain_text("- Never fake the database.")
 
 
 def test_an_editor_keeps_its_text_and_is_never_beside_a_diff(repo, page):
