@@ -135,7 +135,7 @@ class Knowledge:
         return [
             text
             for stored, text in filed
-            if (stored.key == own.key or _is_part_of(stored, source)) and self._is_about(text, lesson, source)
+            if (stored.key == own.key or _overlaps(stored, source)) and self._is_about(text, lesson, source)
         ]
 
     def _skill_with(self, lesson: Lesson) -> str | None:
@@ -215,10 +215,10 @@ class Knowledge:
         return {each.dialogue.digest: each.changed for each in self.analysis.conversations}
 
 
-def _is_part_of(stored: StoredSource, source: Source) -> bool:
-    """Older evidence may quote only a piece of its sentence."""
-    is_one_turn = bool(source.said) or stored.transcript == source.transcript
-    return is_one_turn and bool(stored.quote) and not stored.ran and (stored.quote or "") in source.quote
+def _overlaps(stored: StoredSource, source: Source) -> bool:
+    """Older evidence may quote only a piece of its sentence, and a model may quote it with its neighbours."""
+    is_one_turn, quote = bool(source.said) or stored.transcript == source.transcript, stored.quote or ""
+    return is_one_turn and bool(quote) and not stored.ran and (quote in source.quote or source.quote in quote)
 
 
 def _moment(text: str | None, within_day: time) -> datetime | None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from skillbank.compiler.compare.likeness import Lookalikes
+from skillbank.compiler.compare.likeness import Lookalikes, is_comparable
 from skillbank.compiler.compare.withdrawal import successors, withdraws
 from skillbank.compiler.homes import bears_on, home_of
 from skillbank.compiler.items import as_written, noting_reason, whole_text
@@ -37,6 +37,10 @@ class KnownRule:
     def shown(self) -> str:
         """With its author's heading, where that may change what it means: "Never do these", "On release branches"."""
         return ": ".join([*self.item.scope, self.whole]) if self.item else self.whole
+
+    @property
+    def has_steps(self) -> bool:
+        return bool(self.item.details) if self.item else self.whole != self.text
 
     def has_key(self, key: str, paths: Sequence[str] = ()) -> bool:
         """Whether it has these words, and reaches at least as far as `paths`."""
@@ -141,7 +145,8 @@ class _Placer:
             if rule_key(rule.text) != rule_key(lesson.text) or lesson.is_one_line:
                 return self._confirm(_with_pair(new, Pair(whole, rule.shown, rule.where, "same", "model")), rule)
         near = (rule for rule in self._lookalikes.near(lesson.text) if not (rule.is_instruction and rule.has_key(key)))
-        alike = list(dict.fromkeys([*named(lesson.text), *standing(list(near))]))
+        own = KnownRule(new.skill, lesson.text, whole)
+        alike = list(dict.fromkeys([*named(lesson.text), *standing([r for r in near if is_comparable(own, r)])]))
         in_reach = (rule for rule in alike if rule.where == new.skill or not is_directed)
         if rule := next((rule for rule in in_reach if self._is_withdrawn(rule, lesson)), None):
             return self._replace(_with_pair(new, Pair(whole, rule.shown, rule.where, "replace", "words")), rule)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Generic, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from skillbank.compiler.subjects.choose import GENERAL, named_subject
 from skillbank.compiler.text.english import PROHIBITION
@@ -21,6 +21,18 @@ def likeness(one: str, other: str) -> float:
     """The share of their terms that the two have in common, from 0 to 1 (Dice's coefficient)."""
     ours, theirs = _traits(one), _traits(other)
     return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
+
+
+class Shaped(Protocol):
+    @property
+    def whole(self) -> str: ...
+    @property
+    def has_steps(self) -> bool: ...
+
+
+def is_comparable(one: Shaped, other: Shaped) -> bool:
+    """A procedure's few words of purpose look like any line on its subject, so against a line its steps count too."""
+    return one.has_steps == other.has_steps or likeness(one.whole, other.whole) >= ALIKE
 
 
 def reads_like(one: str, other: str) -> bool:

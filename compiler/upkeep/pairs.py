@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
-from skillbank.compiler.compare.likeness import ALIKE, Lookalikes, likeness
+from skillbank.compiler.compare.likeness import Lookalikes, is_comparable, likeness
 from skillbank.compiler.items import find_whole, without_support
 from skillbank.compiler.upkeep.editing import with_document
 from skillbank.compiler.upkeep.rules import attribute
@@ -36,13 +36,8 @@ def rules_in(folder: str, document: SkillDocument) -> list[SkillRule]:
 def meetings(new: Iterable[SkillRule], old: Lookalikes[SkillRule]) -> Iterator[Meeting]:
     """Each new rule with the old one that it looks most like."""
     for rule in new:
-        if held := next((held for held in old.near(rule.text) if _is_comparable(rule, held)), None):
+        if held := next((held for held in old.near(rule.text) if is_comparable(rule, held)), None):
             yield rule, held
-
-
-def _is_comparable(one: SkillRule, other: SkillRule) -> bool:
-    """A procedure's few words of purpose look like any line on its subject, so against a line its steps count too."""
-    return one.has_steps == other.has_steps or likeness(one.whole, other.whole) >= ALIKE
 
 
 def pair_of(meeting: Meeting) -> Pair:

@@ -163,6 +163,20 @@ def test_a_restored_skill_meets_the_others(repo, talk):
     assert (rules(repo), rules(repo, SKILL.replace("demo", "other"))) == ([NEW], ["Write dates in UTC."])
 
 
+def test_a_new_rule_is_not_held_against_a_procedures_purpose(repo):
+    repo.write(SKILL, skill_text("## Procedure: run the tests\n1. `docker compose up`\n2. `pytest -q`\n"))
+    repo.commit()
+    assert compiled(repo, "Never mock the database in tests.")["pairs"] == []
+
+
+def test_a_sentence_that_a_model_quoted_with_its_neighbour_is_not_learned_again(repo):
+    said = "Never use floats for money. Always use integer cents."
+    chat = repo.write("../chat.txt", f"User: {said}\n")
+    lesson = {"text": "Use integer cents for money, never floats.", "turns": [1], "quote": said}
+    done("compile", chat, "--answer", repo.write("../answer.json", json.dumps({"lessons": [lesson]})), "--yes")
+    assert smb("compile", chat, "--yes").stdout.count("already learned from these words") == 2
+
+
 def test_one_sentence_can_teach_two_rules_at_two_times(repo):
     said = ["Sign every tag and push every tag to origin."]
     first, second = {"text": "Sign every tag.", "turns": [1]}, {"text": "Push every tag to origin.", "turns": [1]}

@@ -49,7 +49,7 @@ def read_logs(
 def offer_backlog(store: Store, ranked: Sequence[Recurrence], approval: Approval, force: bool = False) -> Result:
     session = open_backlog(store, ranked, approval.gate(store), force)
     if not (approval.asks and session.analysis.draft.candidates):  # Else the checklist shows them.
-        for number, lesson in enumerate(session.analysis.draft.lessons, 1):
+        for number, lesson in enumerate(session.lessons, 1):
             show_lesson(approval.screen, lesson, f"{number:>3}. ")
     return run_session(session, approval)
 
