@@ -3,9 +3,13 @@
 from collections.abc import Sequence
 from functools import partial
 
+from skillbank.api.block import present_block
 from skillbank.api.shapes import Json
 from skillbank.api.skill_lookup import Banks
 from skillbank.bank.stored_skill import StoredSkill
+from skillbank.core.evidence import evidence_for
+from skillbank.core.files import OWN_SKILL
+from skillbank.core.text import squash
 from skillbank.router.library import Library
 from skillbank.router.matching import level
 from skillbank.ship.cases import ASK, stored_cases, written_cases
@@ -15,7 +19,8 @@ _FIRST = 3
 
 def check_routing(banks: Banks, names: Sequence[str] = ()) -> list[Json]:
     """For the named skills, or all of the nearest bank: how many `prompts` each has, and those that `missed` it."""
-    return [routing_of(banks, skill) for skill in [banks.skill(name) for name in names] or banks.nearest()]
+    skills = [banks.skill(name) for name in names] or [each for each in banks.nearest() if each.name != OWN_SKILL]
+    return [routing_of(banks, skill) for skill in skills]
 
 
 def routing_of(banks: Banks, skill: StoredSkill) -> Json:
@@ -24,7 +29,8 @@ def routing_of(banks: Banks, skill: StoredSkill) -> Json:
     missed = []
     for prompt, derived in prompts.items():
         if skill.name not in (found := banks.reader.ask(partial(_found, prompt, banks.bank_of(skill.store)))):
-            missed.append({"prompt": prompt, "derived": derived, "found": found})
+            in_block = derived and _is_in_block(skill, prompt)
+            missed.append({"prompt": prompt, "derived": derived, "found": found, "in_block": in_block})
     return {"name": skill.name, "prompts": len(prompts), "missed": missed}
 
 
@@ -33,6 +39,14 @@ def _prompts(skill: StoredSkill) -> dict[str, bool]:
     tasks = (record.task for record in skill.document.evidence() if record.task)
     written = written_cases(stored_cases(skill.name, skill.files))
     return dict.fromkeys(tasks, True) | {case["prompt"].removesuffix(ASK).strip(): False for case in written}
+
+
+def _is_in_block(skill: StoredSkill, task: str) -> bool:
+    """Whether the agent has all that the task taught, with no search."""
+    taught = [record for record in skill.document.evidence() if record.task == task]
+    items = [item for item in skill.document.rules if evidence_for(item.text, taught)]
+    block = squash(present_block(skill.store))
+    return all(squash(skill.document.whole_text(item)) in block for item in items) and bool(items)
 
 
 def _found(prompt: str, bank: str, library: Library) -> list[str]:

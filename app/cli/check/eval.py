@@ -26,7 +26,7 @@ _KINDS = click.Choice(["anthropic", "openai", "command"])
 @click.option("--runs", type=click.IntRange(1), default=3, show_default=True, help="Answers to each case on each side.")
 @click.option("--min-delta", type=click.FloatRange(0, 1), help="Exit 1 unless each pass rate gains this much.")
 @click.option("--output", "-o", type=click.Path(file_okay=False, path_type=Path), help="Default: .git/smb/evals.")
-@click.option("--routing", is_flag=True, help="Ask no model: exit 1 unless a search finds each skill by its tasks.")
+@click.option("--routing", is_flag=True, help="Ask no model: see whether a search finds each skill by its tasks.")
 @json_option
 def eval(
     names: tuple[str, ...],
@@ -82,7 +82,7 @@ def _check_routing(names: tuple[str, ...], as_json: bool) -> None:
     show_routing(Screen(as_json), results)
     if as_json:
         say_json({"routing": results})
-    if any(result["missed"] for result in results):
+    if any(not miss["in_block"] for result in results for miss in result["missed"]):
         raise SystemExit(1)
 
 

@@ -67,3 +67,11 @@ def test_routing_asks_with_the_task_that_was_corrected_and_never_with_a_skills_o
     result = smb("eval", "--routing", "shipping", "--json")
     (routing,) = json.loads(result.stdout)["routing"]
     assert (result.exit_code, routing["prompts"], routing["missed"][0]["prompt"]) == (1, 1, task)
+
+    smb("sync", "--yes")
+    result = smb("eval", "--routing", "shipping")
+    assert (result.exit_code, "0 of 1 prompt" in result.stdout, "has the rule anyway" in result.stdout) == (
+        0,
+        True,
+        True,
+    )
