@@ -26,11 +26,12 @@ from skillbank.bank.setup.steps import attributes, claude_links
 from skillbank.bank.state import check_state
 from skillbank.bank.store import Store
 from skillbank.bank.transaction import is_unsettled, read_journal
+from skillbank.bank.validation import validate_paths
 from skillbank.core.errors import RepositoryError, SmbError, ToolError
 from skillbank.core.files import SKILL_FILE, File
 from skillbank.core.places import find_root
 from skillbank.core.settings import load_settings
-from skillbank.core.text import plural
+from skillbank.core.text import plural, shorten
 from skillbank.models.choice import open_model, saved_choice
 from skillbank.models.encoder import load_encoder
 from skillbank.models.endpoint import find_endpoint
@@ -57,7 +58,7 @@ def examine(folder: Path) -> list[Check]:
     checks: dict[str, Callable[[Path], str]] = {"git": _git, "Semgrep": _semgrep, "drafter": _drafter}
     checks["repository"] = _repository
     if find_root(folder) and shutil.which("git"):
-        checks |= {"commit hook": _commit_hook, "merge driver": _merge_driver, "block": _block}
+        checks |= {"skills": _skills, "commit hook": _commit_hook, "merge driver": _merge_driver, "block": _block}
         checks |= {"Claude links": _links, "agent hooks": _agent_hooks}
         with suppress(SmbError):  # The check of the repository tells of it.
             checks |= {TITLES[agent]: partial(_agent, agent) for agent in agents_in_use(Store.open(folder))}
@@ -114,6 +115,12 @@ def _repository(folder: Path) -> str:
     if History(store).is_cut:
         raise _Advice(SHALLOW)
     return f"{store.root}, with {plural(len(store.documents()), 'skill')}"
+
+
+def _skills(_: Path) -> str:
+    if failing := [report.path.name for report in validate_paths() if not report.ok]:
+        raise _Advice(f"The check fails for {shorten(', '.join(failing), 200)}. `smb validate` says why.")
+    return "none fails the check"
 
 
 def _commit_hook(folder: Path) -> str:

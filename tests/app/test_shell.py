@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from agent_logs import claude_log
+from recalling import put
 from skillbank.cli.commands import COMMANDS
 from support import PROJECT, SMB, smb
 from teaching import teach
@@ -52,10 +53,17 @@ def test_smb_alone_says_what_to_do_next(repo):
         return result.stdout.partition("Next: ")[2]
 
     assert next_step().startswith("`smb init`")
-    smb("init", "--yes")
-    assert "`smb init --agent NAME`" in next_step()
-    smb("init", "--yes", "--agent", "claude")
-    assert '"bank this"' in next_step()
+    repo.write("mine.txt", "Unrelated work.")
+    for options, step in (([], "`smb init --agent NAME`"), (["--agent", "claude"], '"bank this"')):
+        command = smb("init", "--yes", *options).stdout.splitlines()[-1]
+        assert next_step().startswith("commit the files")
+        subprocess.run(command, shell=True, check=True)
+        assert (step in next_step(), repo.git("status", "--short")) == (True, "?? mine.txt")
+    put(repo.root, "dates", "Dates: [", "- Use UTC.\n").write_text("---\ndescription: a: [\n---\n")
+    assert next_step().startswith("`smb validate`") and statuses()["skills"] == "advice"
+    put(repo.root, "dates", "Dates. Use when storing dates.", "- Use UTC.\n")
+    assert next_step().startswith("`smb sync`")
+    smb("sync", "--yes")
     claude_log(repo.root, "today", "Add a date library.", "From now on, always use pnpm.")
     assert next_step().startswith("`smb mine`")
     smb("mine", "--dry-run")

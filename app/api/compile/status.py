@@ -1,6 +1,7 @@
-"""Count what waits for the person."""
+"""Count what waits for the person, and find what they left unfinished."""
 
 from collections import Counter
+from contextlib import suppress
 
 from skillbank.api.compile.history import logs
 from skillbank.api.compile.inbox import noted_logs, waiting
@@ -8,12 +9,17 @@ from skillbank.api.compile.mining import Miner, backlog, open_backlog
 from skillbank.api.recall.notes import list_notes
 from skillbank.api.recall.queries import list_skills
 from skillbank.api.shapes import Json
+from skillbank.bank.block.sync import plan_refresh
 from skillbank.bank.inbox import HandedIn, Noted, Proposed
 from skillbank.bank.setup.agents import hooked_agents
 from skillbank.bank.setup.hook import git_hook
 from skillbank.bank.setup.merging import merge_driver
 from skillbank.bank.setup.plan import FileEdit, Project
+from skillbank.bank.setup.steps import WORKFLOW
 from skillbank.bank.store import Store
+from skillbank.core.change import skill_folder
+from skillbank.core.errors import SmbError
+from skillbank.core.files import OWN_SKILL
 
 
 def status(store: Store) -> Json:
@@ -39,3 +45,19 @@ def needs_init(store: Store) -> bool:
     """The commit hook and the merge driver tell, since each clone needs its own."""
     project = Project(store)
     return any(isinstance(step, FileEdit) for step in git_hook(project)) or any(merge_driver(project))
+
+
+def unreadable_skills(store: Store) -> list[str]:
+    """Those in which an agent finds no description. Unlike the validator, this takes no time."""
+    return [name for name, skill in store.documents(elsewhere=True).items() if not skill.description]
+
+
+def needs_sync(store: Store) -> bool:
+    with suppress(SmbError):
+        return bool(plan_refresh(store).change.paths)
+    return True  # `smb sync` names the cause.
+
+
+def is_setup_uncommitted(store: Store) -> bool:
+    paths = [WORKFLOW, skill_folder(OWN_SKILL)]
+    return bool(set(store.repository.uncommitted(paths)) - set(store.repository.tracked(paths)))

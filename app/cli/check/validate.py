@@ -70,7 +70,8 @@ def validate(
         click.echo(_render(reports, style))
     if baseline is not None:
         added = Policy(validation.repository_root()).add_waivers(reports, baseline)
-        click.echo(f"Added {plural(added, 'waiver')} to {WAIVERS_FILE}. Commit it for the hook and CI.", err=True)
+        told = f"Added {plural(added, 'waiver')} to {WAIVERS_FILE}. Commit it for the hook and CI."
+        click.echo(told if added else "There is nothing to waive.", err=True)
     elif not all(report.ok for report in reports):
         raise SystemExit(1)
 

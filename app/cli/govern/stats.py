@@ -32,5 +32,5 @@ def stats(task: tuple[str, ...], budget: int, clearance: bool, as_json: bool) ->
     if learned["skills"]:
         say(
             f"What was learned from {plural(found['transcripts'], 'transcript')} takes {learned['tokens']:,} tokens"
-            f" in {plural(learned['skills'], 'skill')}. A replay would take {tokens['transcripts']:,}."
+            f" in {plural(learned['skills'], 'skill')}. To read those again would take {tokens['transcripts']:,}."
         )

@@ -39,7 +39,7 @@ def show_result(approval: Approval, result: Result) -> None:
     if not analysis.due:
         screen.line("No trigger fired, so nothing was drafted. --force drafts regardless.")
     elif not (result.proposals or result.quit):
-        screen.line(f"Nothing {'new' if result.skipped else 'durable'} to learn, so nothing was written.")
+        screen.line(f"{_why_nothing(result, approval.asks)}, so nothing was written.")
     elif approval.asks and not any(outcome.written for outcome in result.outcomes):
         screen.line("Nothing was written.")
     if blocked := [outcome.review.change.name for outcome in result.outcomes if outcome.review.blocked]:
@@ -47,6 +47,13 @@ def show_result(approval: Approval, result: Result) -> None:
     if analysis.due and not approval.asks and (unsure := len(analysis.draft.candidates)):
         note(f"{plural(unsure, 'less certain candidate')} left out: run this on a terminal to tick any.")
     suggest_agent(analysis)
+
+
+def _why_nothing(result: Result, was_asked: bool) -> str:
+    if result.skipped:
+        return "Nothing new to learn"
+    draft = result.analysis.draft
+    return "No lesson is ticked" if was_asked and (draft.lessons or draft.candidates) else "Nothing durable to learn"
 
 
 def suggest_agent(analysis: Analysis) -> None:

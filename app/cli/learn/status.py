@@ -1,10 +1,13 @@
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from skillbank.cli.options import json_option
 from skillbank.cli.terminal.screen import say, say_json
+
+if TYPE_CHECKING:
+    from skillbank.bank.store import Store
 
 _WAITING = {
     "noted": ("conversation", "noted by a hook"),
@@ -31,6 +34,8 @@ def status(as_json: bool) -> None:
         say_json(counts)
         return
     say(f"{plural(counts['skills'], 'skill')} in the bank.")
+    if homes := [str(Path(folder).parent) for folder in store.elsewhere().values()]:
+        say(f"{plural(len(homes), 'skill')} in {', '.join(sorted(set(homes)))}, which smb checks and does not recall.")
     for bank in ("global", "restricted"):
         if count := counts[f"{bank}_skills"]:
             say(f"{plural(count, 'skill')} in your {bank} bank.")
@@ -42,12 +47,20 @@ def status(as_json: bool) -> None:
         say(f"Conversations that `smb mine` has not read: {unmined}.")
     if hooks := ", ".join(counts["hooks"]):
         say(f"Hooks are set for {hooks}.")
-    say(f"\nNext: {_next_step(counts, api.needs_init(store))}\n`smb --help` lists the commands.")
+    say(f"\nNext: {_next_step(store, counts)}\n`smb --help` lists the commands.")
 
 
-def _next_step(counts: Mapping[str, Any], needs_init: bool) -> str:
-    if needs_init:
+def _next_step(store: "Store", counts: Mapping[str, Any]) -> str:
+    from skillbank.api.compile import status as api
+
+    if unreadable := api.unreadable_skills(store):
+        return f"`smb validate` says why no agent can read the skill {unreadable[0]}."
+    if api.needs_init(store):
         return "`smb init` sets up this clone. It shows what it would write, and asks."
+    if api.needs_sync(store):
+        return "`smb sync` brings the rules in AGENTS.md up to date with the skills."
+    if api.is_setup_uncommitted(store):
+        return "commit the files that `smb init` wrote, so that your team has them. `git status` lists them."
     if any(counts[key] for key in _WAITING):
         return "`smb review` shows what waits, and asks before it commits."
     if counts["unmined"]:

@@ -9,7 +9,7 @@ _STYLES = {"ok": "green", "advice": "yellow", "broken": "red"}
 @click.command(epilog="Example: smb doctor")
 @json_option
 def doctor(as_json: bool) -> None:
-    """Check git, Semgrep, the hooks, the links and the chosen model, and say how to mend each.
+    """Check git, Semgrep, the skills, the hooks, the links and the chosen model, and say how to mend each.
 
     Exits 2 if something is broken. Advice is about what is optional.
     """

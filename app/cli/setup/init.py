@@ -1,3 +1,5 @@
+import os
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,6 +11,7 @@ from skillbank.cli.terminal.screen import Screen, can_ask, note, say
 
 if TYPE_CHECKING:
     from skillbank.bank.setup.plan import Edit
+    from skillbank.bank.store import Store
     from skillbank.core.change import Change
 
 
@@ -50,13 +53,24 @@ def init(yes: bool, source: str | None, agents: tuple[str, ...], recall: bool, s
     if along and (review := put(along, lambda _: True).review).blocked:
         show_review(Screen(), review)
     if edits or not skill or not proposal:
-        say(
-            "Set up, and committed nothing. Commit the files for your team." if edits or along else "Nothing to change."
-        )
+        say(_closing(store, edits, along.change if along else None))
     for each in notes:
         note(f"note: {each.text}")
     if proposal and skill:
         Approval(yes).carry_out(proposal)
+
+
+def _closing(store: "Store", edits: Sequence["Edit"], skill: "Change | None") -> str:
+    """The command names each file, so that none of the person's other work goes along."""
+    from skillbank.bank.setup.plan import FileEdit
+
+    written = (edit.path.parent.resolve() / edit.path.name for edit in edits if isinstance(edit, FileEdit))
+    paths = [path.relative_to(store.root) for path in written if path.is_relative_to(store.root)]
+    shared = [*(path.as_posix() for path in paths if ".git" not in path.parts), *(skill.paths if skill else ())]
+    if not (shared := shared and store.repository.uncommitted(shared)):
+        return "Set up. There is nothing to commit." if edits or skill else "Nothing to change."
+    files = shlex.join(os.path.relpath(store.root / path) for path in sorted(shared))
+    return f'Set up, and committed nothing. For your team, run:\n  git add {files} && git commit -m "Set up smb"'
 
 
 def _show(edits: Sequence["Edit"], skill: "Change | None", root: Path) -> None:
