@@ -99,8 +99,8 @@ def _chosen(bank: Committed, restricted: set[str], names: Sequence[str]) -> list
         if name in restricted:
             raise InputError(f"{name} is restricted, and is never exported.")
         if name not in bank.skills:
-            hint = "Commit it first." if name in bank.edited else "See `smb list`."
-            raise InputError(f"No committed skill is named {name}. {hint}")
+            hint = "Commit it first." if name in bank.edited else "Your personal skills are not exported with it."
+            raise InputError(f"This repository has no committed skill named {name}. {hint}")
     if chosen := sorted(set(names or bank.skills) - restricted):
         return chosen
     raise InputError("There is nothing to export: .agents/skills holds no committed skill that is not restricted.")

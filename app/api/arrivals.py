@@ -11,13 +11,14 @@ from skillbank.compiler.upkeep.editing import pruned, pruning_change
 from skillbank.compiler.upkeep.pairs import meetings, rules_in, settle
 from skillbank.core.change import Change, joined, skill_folder, within
 from skillbank.core.document import SkillDocument
+from skillbank.core.files import OWN_SKILL
 from skillbank.core.pair import Choose, Pair
 
 
 class Arrivals:
     def __init__(self, banks: Banks, store: Store, arriving: Container[str]) -> None:
         """`arriving` names the skills that come together, which are not held against each other."""
-        others = (skill for skill in stored_skills(store) if skill.name not in arriving)
+        others = (skill for skill in stored_skills(store) if skill.name not in arriving and skill.name != OWN_SKILL)
         self._own = {skill.folder: skill for skill in others if not banks.denial(store, skill.name, skill.document)}
         rules = (rule for folder, skill in self._own.items() for rule in rules_in(folder, skill.document))
         self._index = Lookalikes((rule.text, rule) for rule in rules)

@@ -20,7 +20,7 @@ from skillbank.bank.store import Store
 from skillbank.bank.stored_skill import ARCHIVE_FOLDER
 from skillbank.core.change import Change, is_claude_link
 from skillbank.core.errors import InputError
-from skillbank.core.files import File
+from skillbank.core.files import SKILL_FILE, File
 from skillbank.core.schemas import schema_text
 from skillbank.ship.importing import import_subject
 
@@ -150,7 +150,7 @@ def _review_json(review: Review, pending: _Pending) -> Json:
     schema = File(schema_text("evidence").encode())
 
     def is_bookkeeping(path: str) -> bool:
-        gone = path not in change.after and path != change.skill_file
+        gone = path not in change.after and not path.endswith(f"/{SKILL_FILE}")
         is_record = path in evidence or path.startswith(_RECORDS) or is_claude_link(path)
         return gone or is_record or change.after.get(path) == schema
 

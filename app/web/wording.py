@@ -18,6 +18,7 @@ _ADVICE = {
     r"`smb restore` brings back an archived skill": "an archived one under Upkeep, in Tidy",
     r"you run `smb sync --admit \S+`": "you let them in under Upkeep, in AGENTS.md",
     r"`smb sync` undoes that": "You can undo that under Upkeep, in AGENTS.md",
+    r"; run this again": ". Read the new diff, and approve that",
     r" Name the other targets of `smb sync`\.| Run this again\.": "",
     r"(?:Run )?`smb validate`(?= says| shows| to see)": "`smb validate`, in a terminal,",
     r"see `smb validate`, or `smb revert`": "edit it on its page",

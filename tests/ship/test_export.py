@@ -103,7 +103,7 @@ def test_claude_ai_gets_a_zip_a_skill_with_only_the_keys_that_it_takes(repo, add
     ("arguments", "message"),
     [
         (["-o", "."], "already there"),
-        (["other", "-o", "a.zip"], "No committed skill"),
+        (["other", "-o", "a.zip"], "no committed skill"),
         (["new", "-o", "a.zip"], "Commit"),
     ],
 )

@@ -103,7 +103,7 @@ class Learning(Base):
 
     def undrop_entry(self, id: str) -> None:
         if id not in self._put_back:
-            raise InputError("That cannot be put back: it was not dropped on this page.")
+            raise InputError("That cannot be put back: smb has stopped since it was dropped.")
         self._put_back.pop(id)()
 
     @cached_property

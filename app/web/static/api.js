@@ -18,7 +18,7 @@ export async function call(name, parameters = {}) {
     body: JSON.stringify(parameters),
   }).catch(() => {
     throw new Unanswered(
-      "smb did not answer. If it has stopped, run `smb ui` again and open the address that it prints.",
+      `smb did not answer. If it has stopped, run \`smb ui --port ${location.port}\`, and open its address in this tab, which keeps what you typed.`,
     );
   });
   const answer = await response.json().catch(() => {

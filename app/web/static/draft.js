@@ -156,7 +156,7 @@ function compiled(made) {
         "Edit",
         local(() => (editing[name] = { ...made.edit })),
       ),
-      button("Reject", reject),
+      button("Reject", () => (!edits[name] || confirm("Reject this, and discard your edit of it?")) && reject()),
     ),
   ];
 }

@@ -22,7 +22,7 @@ import {
   tick,
 } from "./parts.js";
 import { CHECKING, approval, change, commit, pairs } from "./review.js";
-import { act, forget, kept, local } from "./state.js";
+import { act, forget, kept, local, read } from "./state.js";
 
 const ON_CLASH = { keep: "Keep mine", replace: "Replace mine", both: "Keep both" };
 
@@ -95,6 +95,7 @@ function plan({ origin, total, changes, taken, unchanged, notes, pairs: met }) {
     list("ruled", changes, (each) => arriving(each, changes.length === 1)),
     list("ruled", unchanged, (name) => [name, " ", tag("in your bank", "good")]),
     unchanged.length > 0 &&
+      read("block").answer?.unadmitted.length > 0 &&
       muted("Imported rules stay out of AGENTS.md until you ", link("let them in", "#/upkeep/block"), "."),
   );
 }

@@ -1,6 +1,6 @@
 // Where a draft starts: a transcript, or the inbox.
 
-import { call, encoded } from "./api.js";
+import { Unanswered, call, encoded } from "./api.js";
 import { h } from "./dom.js";
 import { beginDraft } from "./draft.js";
 import {
@@ -30,7 +30,7 @@ export function learn(_, about) {
   return [
     heading("Learn", "Find the lessons in a conversation with your agent. Nothing is written until you approve it."),
     kept("draft").key && notice("You have a draft open.", "", link("Go on with it", "#/draft"), "."),
-    columns("even", section("A transcript", source(about)), section("Inbox", shown("inbox", {}, inbox))),
+    columns("even", section("A transcript", source(about)), section("Inbox", shown("inbox", {}, inbox), dropped())),
   ];
 }
 
@@ -107,12 +107,24 @@ function entry({ id, kind, origin, summary, time }) {
 const drop = (id, summary) =>
   act("Dropping…", async () => {
     await call("drop_entry", { id });
-    const draft = kept("draft").entry === id ? kept("draft") : {};
-    if (draft.key) forget("draft");
-    const undo = act("Putting it back…", async () => {
-      await call("undrop_entry", { id });
-      Object.assign(kept("draft"), draft);
+    const draft = kept("draft").entry === id ? kept("draft") : null;
+    if (draft) forget("draft");
+    kept("dropped")[id] = { id, summary, draft };
+    return "Dropped. You can undo that below the inbox, until smb stops.";
+  });
+
+function dropped() {
+  const undo = ({ id, draft }) =>
+    act("Putting it back…", async () => {
+      await call("undrop_entry", { id }).catch((error) => {
+        if (!(error instanceof Unanswered)) delete kept("dropped")[id];
+        throw error;
+      });
+      delete kept("dropped")[id];
+      if (!kept("draft").key) Object.assign(kept("draft"), draft);
       return "It is back in the inbox.";
     });
-    return [`Dropped “${summary}”. `, button("Undo", undo)];
-  });
+  return list("plain", Object.values(kept("dropped")), (each) =>
+    muted(`Dropped “${each.summary}”. `, button("Undo", undo(each), "quiet")),
+  );
+}

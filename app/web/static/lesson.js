@@ -8,6 +8,7 @@ import { act, kept, local } from "./state.js";
 const REACHES = { task: "When a task needs it", always: "In every conversation", paths: "Only for some paths" };
 const ACTIONS = { add: "Goes to", replace: "Replaces a rule of", confirm: "Backs up a rule of" };
 
+const reaches = (action) => (action === "replace" ? { ...REACHES, task: "Wherever the old rule applied" } : REACHES);
 const isOneLine = ({ steps, template }) => !steps.length && !template;
 const reachOf = ({ reach, paths }) => (paths.length ? "paths" : reach);
 
@@ -48,7 +49,7 @@ function destination(now, number) {
     const present = { text: now.text, reach: reachOf(now), paths: paths.join(" "), personal };
     kept("draft", "adjusting")[number] = { ...present, ...kept("draft", "adjustments")[number] };
   });
-  const reach = paths.length ? `only for ${paths.join(", ")}` : REACHES[now.reach].toLowerCase();
+  const reach = paths.length ? `only for ${paths.join(", ")}` : reaches(action)[now.reach].toLowerCase();
   return h(
     "p",
     { class: "destination" },
@@ -79,7 +80,7 @@ function adjusting(now, number) {
     apply,
     textBox("Wording", fields, "text", { rows: 3, required: true, autofocus: true }),
     isMovable && input("Skill, or a new name", fields, "skill", { list: "skill-names", placeholder: skill }),
-    isScoped && isOneLine(now) && choice("The agent gets it", fields, "reach", REACHES),
+    isScoped && isOneLine(now) && choice("The agent gets it", fields, "reach", reaches(action)),
     fields.reach === "paths" && input("Paths", fields, "paths", { required: true, placeholder: "docs/** *.md" }),
     isScoped && tick("For me alone: keep it out of this repository, for all my projects", fields, "personal"),
     row(

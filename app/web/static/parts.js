@@ -70,12 +70,12 @@ export const finding = ({ severity, file, line, message, remedy, rule }) => [
 ];
 
 /** What `read` gave: a wait, an error or the answer. The buttons of an answer that is out of date do nothing. */
-export function loaded({ answer, error, isCurrent }, show, doing = "Reading the bank…") {
+export function loaded({ answer, error, isCurrent, isUnanswered }, show, doing = "Reading the bank…") {
   const content = answer != null ? show(answer) : error && notice(error, "error");
   return h(
     "div",
     { class: "loaded", "aria-disabled": !isCurrent },
-    answer == null && !error ? waiting(doing) : content,
+    answer == null && !error && !isUnanswered ? waiting(doing) : content,
   );
 }
 

@@ -52,7 +52,7 @@ function answer({ query, paths, withheld, bundle }) {
     section(
       "What the agent gets",
       muted(`${number(bundle.tokens)} of ${plural(bundle.budget, "token")}.`, leftOut),
-      bundle.text ? h("pre", {}, bundle.text) : empty("Nothing bears on this."),
+      bundle.text ? h("pre", {}, bundle.text) : empty(leftOut ? "Nothing fits this budget." : "Nothing bears on this."),
     ),
     section(
       "Linked skills",

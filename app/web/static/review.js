@@ -4,6 +4,7 @@ import { Unanswered, call } from "./api.js";
 import { h } from "./dom.js";
 import {
   button,
+  capped,
   choice,
   finding,
   form,
@@ -25,6 +26,7 @@ import {
 import { act, local, read } from "./state.js";
 
 export const CHECKING = "Checking the change…";
+const PAIRS = 4;
 const LINES = { "+": "added", "-": "removed", "@": "muted" };
 const ACTIONS = { create: "new skill", update: "changed", remove: "removed" };
 const EFFECTS = { revised: "replaces a rule", again: "said again" };
@@ -39,7 +41,7 @@ export function offer(place, { done, cancel = "Cancel", cancelled } = {}) {
   const { route, parameters, choices } = place.offer;
   const reply = read(route, Object.keys(choices).length ? { ...parameters, choices } : parameters);
   const [made] = reply.answer?.changes ?? [];
-  const show = ({ pairs: met }) => [pairs(met, choices), made ? change(made) : notice("This would change nothing.")];
+  const show = ({ pairs: met }) => [pairs(met, choices), made ? change(made) : notice("There is nothing to change. If you approved this, it is committed.")];
   const approved = () => {
     delete place.offer;
     done?.();
@@ -94,7 +96,7 @@ export function pairs(met = [], choices, usual = "both") {
         usual,
       ),
     );
-  return met.map((pair) => (isOpen(pair) ? ask(pair) : notice(pair.text)));
+  return capped(PAIRS, met, (some) => some.map((pair) => (isOpen(pair) ? ask(pair) : notice(pair.text))));
 }
 
 /** `edit` is `{ was, text }`. A diff is never shown beside its editor, so what is approved is what was typed. */

@@ -22,14 +22,14 @@ export let status = {};
 export const kept = (...path) => path.reduce((parent, name) => (parent[name] ??= record()), everything);
 export const forget = (name) => delete everything[name];
 
-/** `{ answer, error, isCurrent }`. The last answer stays until the next comes. A view reads a route once. */
+/** `{ answer, error, isCurrent, isUnanswered }`. The last answer stays until the next comes. A view reads a route once. */
 export function read(route, parameters = {}) {
   const slot = slots.get(route) ?? slots.set(route, {}).get(route);
   const question = JSON.stringify([parameters, actions]);
   used.add(route);
   if (!slot.asking && (slot.question !== question || slot.returns !== returns)) ask(slot, route, parameters, question);
   const isCurrent = slot.question === question && (slot.asking ?? question) === question && !slot.unanswered;
-  return { answer: slot.answer, error: slot.error, isCurrent };
+  return { answer: slot.answer, error: slot.error, isCurrent, isUnanswered: Boolean(slot.unanswered) };
 }
 
 async function ask(slot, route, parameters, question) {

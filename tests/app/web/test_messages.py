@@ -29,7 +29,7 @@ def test_an_edit_is_told_what_it_can_mend(repo, page):
     visit(page, "Learn", "Skills", "demo")
     press(page, "Edit")
     press(page, "Show the diff")
-    says(page, "This would change nothing.")
+    says(page, "There is nothing to change.")
     expect(button(page, "Approve and commit")).to_have_count(0)
     press(page, "Back to the editor")
     retype(page, "name: demo", "name: other")

@@ -43,7 +43,9 @@ def test_one_entry_is_dropped_and_can_be_put_back(repo, page, push):
     push(page, button(page, "Drop").first)
     settle(page)
     assert len(inbox.waiting(store)) == len(ids) - 1
-    press(page, "Undo")
+    press(page, "Drop")
+    for tool in ("npm", "yarn"):
+        press(page, "Undo", page.locator("li", has_text=tool))
     assert inbox.waiting(store) == before
     expect(button(page, "Drop")).to_have_count(2)
 

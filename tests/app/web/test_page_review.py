@@ -68,6 +68,7 @@ def test_the_person_chooses_between_a_lesson_and_a_rule(repo, page):
     shows(page, f"Old, in demo: {ONE}")
     expect(page.get_by_label("Keep both")).to_be_checked()
     page.get_by_label("Replace the old").check()
+    says(page, "Replaces a rule of demo, wherever the old rule applied")
     approve(page)
     kept = repo.read(".agents/skills/demo/SKILL.md")
     assert TWO in kept and ONE not in kept

@@ -35,6 +35,16 @@ def test_a_draft_and_its_edit_outlast_ticks_other_views_and_a_reload(repo, page)
     assert f"- Never mock the database in any test.\n- {SLEEP}\n" in repo.read(".agents/skills/testing/SKILL.md")
 
 
+def test_an_edit_is_not_rejected_unasked(page):
+    paste(page, chat(MOCKS))
+    press(page, "Edit")
+    retype(page, f"- {MOCKS}", "- Never fake the database.")
+    press(page, "Show the diff")
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    press(page, "Reject")
+    says(page, "+- Never fake the database.")
+
+
 def test_a_draft_outlasts_other_tabs_and_then_leaves_its_text(page):
     def draft_elsewhere(times):
         files = {"chat.txt": b64encode(chat(SLEEP).encode()).decode()}
