@@ -61,7 +61,7 @@ def init(yes: bool, source: str | None, agents: tuple[str, ...], recall: bool, s
 
 
 def _closing(store: "Store", edits: Sequence["Edit"], skill: "Change | None") -> str:
-    """The command names each file, so that none of the person's other work goes along."""
+    """The command names each file, so that it stages none of the person's other work."""
     from skillbank.bank.setup.plan import FileEdit
 
     written = (edit.path.parent.resolve() / edit.path.name for edit in edits if isinstance(edit, FileEdit))
