@@ -135,7 +135,7 @@ class Knowledge:
         return [
             text
             for stored, text in filed
-            if (stored.key == own.key or _overlaps(stored, source)) and self._is_about(text, lesson, source)
+            if (stored.key == own.key or _overlaps(stored, source)) and self._is_about(text, stored, lesson, source)
         ]
 
     def _skill_with(self, lesson: Lesson) -> str | None:
@@ -147,7 +147,7 @@ class Knowledge:
                 return name
         return None
 
-    def _is_about(self, item: str, lesson: Lesson, source: Source) -> bool:
+    def _is_about(self, item: str, stored: StoredSource, lesson: Lesson, source: Source) -> bool:
         """One sentence can teach two rules, and banking one must not settle the other."""
         # A hand-written skill takes a procedure step by step.
         if rule_key(item) in map(rule_key, [lesson.text, lesson.repeats or "", *map(step_text, lesson.steps)]):
@@ -157,7 +157,8 @@ class Knowledge:
         ):
             return False
         # A rewording keeps to the same part of the sentence. Two rules each take words that the other leaves.
-        banked, offered = (terms(text) & terms(source.quote) for text in (item, lesson.text))
+        said = terms(max(source.quote, stored.quote or "", key=len))
+        banked, offered = (terms(text) & said for text in (item, lesson.text))
         return banked <= offered or offered <= banked
 
     @cached_property

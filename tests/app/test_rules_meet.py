@@ -170,11 +170,12 @@ def test_a_new_rule_is_not_held_against_a_procedures_purpose(repo):
 
 
 def test_a_sentence_that_a_model_quoted_with_its_neighbour_is_not_learned_again(repo):
-    said = "Never use floats for money. Always use integer cents."
+    said = "Never use floats for money. Always use integer cents. Always use structlog for logging."
     chat = repo.write("../chat.txt", f"User: {said}\n")
     lesson = {"text": "Use integer cents for money, never floats.", "turns": [1], "quote": said}
     done("compile", chat, "--answer", repo.write("../answer.json", json.dumps({"lessons": [lesson]})), "--yes")
     assert smb("compile", chat, "--yes").stdout.count("already learned from these words") == 2
+    assert len(done("why", "structlog")["rules"]) == 1
 
 
 def test_one_sentence_can_teach_two_rules_at_two_times(repo):
