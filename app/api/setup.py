@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from skillbank.api.compile.history import logs
 from skillbank.api.proposal import Proposal
-from skillbank.bank.block.readers import TITLES, agents_in
+from skillbank.bank.block.readers import AGENTS_FILE, TITLES, agents_in
+from skillbank.bank.git import ask_git
 from skillbank.bank.setup.plan import Edit, Note, Project
 from skillbank.bank.setup.skill import own_skill
-from skillbank.bank.setup.steps import plan
+from skillbank.bank.setup.steps import WORKFLOW, plan
 from skillbank.bank.store import Store
 from skillbank.bank.stored_skill import ARCHIVE_FOLDER, StoredSkill
-from skillbank.core.files import OWN_SKILL
+from skillbank.core.change import skill_folder
+from skillbank.core.files import OWN_SKILL, SKILLS_FOLDER
 
 
 def agents_in_use(store: Store) -> list[str]:
@@ -32,3 +34,11 @@ def plan_setup(
     if not agents:
         notes.append(Note("No sign of a coding agent was found, so none gets hooks. Name yours with --agent."))
     return edits, Proposal(replace(store, commit=commit_skill), skill) if skill else None, notes
+
+
+def uncommitted_setup(store: Store) -> list[str]:
+    """The files of a set-up that no commit has yet. The workflow and the skill tell, since only `init` makes them."""
+    own = [WORKFLOW, skill_folder(OWN_SKILL)]
+    if all(ask_git(store.root, "rev-parse", "--verify", f"HEAD:{path}") for path in store.repository.uncommitted(own)):
+        return []
+    return store.repository.uncommitted([*own, ".gitattributes", f"{SKILLS_FOLDER}/.gitkeep", AGENTS_FILE])

@@ -53,14 +53,14 @@ def test_smb_alone_says_what_to_do_next(repo):
         return result.stdout.partition("Next: ")[2]
 
     assert next_step().startswith("`smb init`")
-    repo.write("mine.txt", "Unrelated work.")
+    repo.git("add", str(repo.write("mine.txt", "Unrelated work.")))
     for options, step in (([], "`smb init --agent NAME`"), (["--agent", "claude"], '"bank this"')):
         command = smb("init", "--yes", *options).stdout.splitlines()[-1]
         assert next_step().startswith("commit the files")
         subprocess.run(command, shell=True, check=True)
-        assert (step in next_step(), repo.git("status", "--short")) == (True, "?? mine.txt")
+        assert (step in next_step(), repo.git("status", "--short")) == (True, "A  mine.txt")
     put(repo.root, "dates", "Dates: [", "- Use UTC.\n").write_text("---\ndescription: a: [\n---\n")
-    assert next_step().startswith("`smb validate`") and statuses()["skills"] == "advice"
+    assert "No agent finds a description in dates." in smb().stdout and statuses()["skills"] == "advice"
     put(repo.root, "dates", "Dates. Use when storing dates.", "- Use UTC.\n")
     assert next_step().startswith("`smb sync`")
     smb("sync", "--yes")

@@ -15,11 +15,8 @@ from skillbank.bank.setup.agents import hooked_agents
 from skillbank.bank.setup.hook import git_hook
 from skillbank.bank.setup.merging import merge_driver
 from skillbank.bank.setup.plan import FileEdit, Project
-from skillbank.bank.setup.steps import WORKFLOW
 from skillbank.bank.store import Store
-from skillbank.core.change import skill_folder
 from skillbank.core.errors import SmbError
-from skillbank.core.files import OWN_SKILL
 
 
 def status(store: Store) -> Json:
@@ -56,8 +53,3 @@ def needs_sync(store: Store) -> bool:
     with suppress(SmbError):
         return bool(plan_refresh(store).change.paths)
     return True  # `smb sync` names the cause.
-
-
-def is_setup_uncommitted(store: Store) -> bool:
-    paths = [WORKFLOW, skill_folder(OWN_SKILL)]
-    return bool(set(store.repository.uncommitted(paths)) - set(store.repository.tracked(paths)))

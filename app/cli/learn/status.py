@@ -26,7 +26,7 @@ def status(as_json: bool) -> None:
 
     from skillbank.api.compile import status as api
     from skillbank.bank.store import Store
-    from skillbank.core.text import plural
+    from skillbank.core.text import plural, shorten
 
     store = Store.open(Path.cwd())
     counts = api.status(store)
@@ -36,6 +36,8 @@ def status(as_json: bool) -> None:
     say(f"{plural(counts['skills'], 'skill')} in the bank.")
     if homes := [str(Path(folder).parent) for folder in store.elsewhere().values()]:
         say(f"{plural(len(homes), 'skill')} in {', '.join(sorted(set(homes)))}, which smb checks and does not recall.")
+    if unreadable := ", ".join(api.unreadable_skills(store)):
+        say(f"No agent finds a description in {shorten(unreadable, 200)}. Run `smb validate`.")
     for bank in ("global", "restricted"):
         if count := counts[f"{bank}_skills"]:
             say(f"{plural(count, 'skill')} in your {bank} bank.")
@@ -52,14 +54,13 @@ def status(as_json: bool) -> None:
 
 def _next_step(store: "Store", counts: Mapping[str, Any]) -> str:
     from skillbank.api.compile import status as api
+    from skillbank.api.setup import uncommitted_setup
 
-    if unreadable := api.unreadable_skills(store):
-        return f"`smb validate` says why no agent can read the skill {unreadable[0]}."
     if api.needs_init(store):
         return "`smb init` sets up this clone. It shows what it would write, and asks."
     if api.needs_sync(store):
         return "`smb sync` brings the rules in AGENTS.md up to date with the skills."
-    if api.is_setup_uncommitted(store):
+    if uncommitted_setup(store):
         return "commit the files that `smb init` wrote, so that your team has them. `git status` lists them."
     if any(counts[key] for key in _WAITING):
         return "`smb review` shows what waits, and asks before it commits."

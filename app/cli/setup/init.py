@@ -61,16 +61,18 @@ def init(yes: bool, source: str | None, agents: tuple[str, ...], recall: bool, s
 
 
 def _closing(store: "Store", edits: Sequence["Edit"], skill: "Change | None") -> str:
-    """The command names each file, so that it stages none of the person's other work."""
+    """The command names each file, so that it takes none of the person's other work."""
+    from skillbank.api.setup import uncommitted_setup
     from skillbank.bank.setup.plan import FileEdit
 
     written = (edit.path.parent.resolve() / edit.path.name for edit in edits if isinstance(edit, FileEdit))
     paths = [path.relative_to(store.root) for path in written if path.is_relative_to(store.root)]
     shared = [*(path.as_posix() for path in paths if ".git" not in path.parts), *(skill.paths if skill else ())]
-    if not (shared := shared and store.repository.uncommitted(shared)):
+    if not (waiting := {*(shared and store.repository.uncommitted(shared)), *uncommitted_setup(store)}):
         return "Set up. There is nothing to commit." if edits or skill else "Nothing to change."
-    files = shlex.join(os.path.relpath(store.root / path) for path in sorted(shared))
-    return f'Set up, and committed nothing. For your team, run:\n  git add {files} && git commit -m "Set up smb"'
+    files = shlex.join(os.path.relpath(store.root / path) for path in sorted(waiting))
+    command = f'git add -f {files} && git commit -m "Set up smb" -- {files}'  # -f: a tracked file in an ignored folder
+    return f"Set up, and committed nothing. For your team, run:\n  {command}"
 
 
 def _show(edits: Sequence["Edit"], skill: "Change | None", root: Path) -> None:

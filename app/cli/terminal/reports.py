@@ -73,7 +73,7 @@ def show_routing(screen: Screen, results: Sequence[Json]) -> None:
         for miss in result["missed"]:
             screen.line((result["name"], "bold"), f' is not found by "{shorten(one_line(miss["prompt"]), 200)}"')
             screen.line((f"  Found instead: {', '.join(miss['found']) or 'nothing'}", "dim"))
-            remedy = f"Name such tasks in its description, with `smb edit {result['name']}`."
+            remedy = f"Name such tasks in its description (`smb edit {result['name']}`), or run `smb sync`."
             screen.line((f"  {'The agent has the rule anyway, in AGENTS.md.' if miss['in_block'] else remedy}", "dim"))
     prompts, missed = sum(result["prompts"] for result in results), sum(len(result["missed"]) for result in results)
     if prompts:
