@@ -53,7 +53,7 @@ def init(yes: bool, source: str | None, agents: tuple[str, ...], recall: bool, s
     if along and (review := put(along, lambda _: True).review).blocked:
         show_review(Screen(), review)
     if edits or not skill or not proposal:
-        say(_closing(store, edits, along.change if along else None))
+        say(_closing(store, edits, along.change if along else None) if edits or along else "Nothing to change.")
     for each in notes:
         note(f"note: {each.text}")
     if proposal and skill:
@@ -69,7 +69,7 @@ def _closing(store: "Store", edits: Sequence["Edit"], skill: "Change | None") ->
     paths = [path.relative_to(store.root) for path in written if path.is_relative_to(store.root)]
     shared = [*(path.as_posix() for path in paths if ".git" not in path.parts), *(skill.paths if skill else ())]
     if not (waiting := {*(shared and store.repository.uncommitted(shared)), *uncommitted_setup(store)}):
-        return "Set up. There is nothing to commit." if edits or skill else "Nothing to change."
+        return "Set up. There is nothing to commit."
     files = shlex.join(os.path.relpath(store.root / path) for path in sorted(waiting))
     command = f'git add -f {files} && git commit -m "Set up smb" -- {files}'  # -f: a tracked file in an ignored folder
     return f"Set up, and committed nothing. For your team, run:\n  {command}"
