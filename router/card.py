@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from skillbank.core.text import one_line
+from skillbank.core.tokens import estimate_tokens
 
 NOTES = "notes"
 """The `bank` of a note's card."""
@@ -39,6 +40,11 @@ class Card:
     tokens: int = 0
     is_conflicted: bool = False
     """Whether it holds the markers of an unresolved merge."""
+
+    @property
+    def listed_tokens(self) -> int:
+        """Of its name and description, which an agent always has."""
+        return estimate_tokens(f"{self.name}: {self.description}")
 
 
 class Rule(NamedTuple):

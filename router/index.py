@@ -114,18 +114,15 @@ class Index:
         counts = "SELECT name, count(*) FROM uses WHERE day > ? AND day < ? GROUP BY name"
         return dict(self.database.execute(counts, (str(today - timedelta(_DAYS_OF_USE)), str(today))))
 
-    def record_use(self, names: Iterable[str], today: date) -> None:
+    def record_use(self, names: Iterable[str], today: date, recalled: Iterable[str] = ()) -> None:
         with self.database:
+            self.database.executemany("REPLACE INTO recalls VALUES (?, ?)", [(name, str(today)) for name in recalled])
             self.database.executemany("INSERT OR IGNORE INTO uses VALUES (?, ?)", [(n, str(today)) for n in names])
             self.database.execute("DELETE FROM uses WHERE day <= ?", (str(today - timedelta(_DAYS_OF_USE)),))
 
     def recalls(self) -> dict[str, str]:
         """The last day on which anything of each skill was handed out."""
         return dict(self.database.execute("SELECT name, day FROM recalls"))
-
-    def record_recall(self, names: Iterable[str], today: date) -> None:
-        with self.database:
-            self.database.executemany("REPLACE INTO recalls VALUES (?, ?)", [(name, str(today)) for name in names])
 
     def _rules_in(self, table: str, word: str) -> list[int]:
         query = f"SELECT rowid FROM {table} WHERE {table} MATCH ?"

@@ -105,8 +105,8 @@ class Library:
         given = {(entry.name, entry.kind) for entry in entries if entry.name and entry.kind in _OF_A_SKILL}
         with suppress(sqlite3.OperationalError):  # a read-only index answers all the same
             if given:
-                self._index.record_recall({name for name, _ in given}, self.priors.today)
-                self._index.record_use([name for name, kind in given if kind == "procedure"], self.priors.today)
+                whole = [name for name, kind in given if kind == "procedure"]
+                self._index.record_use(whole, self.priors.today, {name for name, _ in given})
 
     def last_recalls(self) -> dict[str, str]:
         return self._index.recalls()

@@ -4,24 +4,11 @@ from skillbank.api.govern.admission import admission
 from skillbank.api.pending import change_digest
 from skillbank.api.shapes import Json
 from skillbank.api.skill_lookup import Banks
-from skillbank.bank.block.carry import files_with_block
-from skillbank.bank.block.marks import block_in
-from skillbank.bank.block.sync import Sync, plan_sync, targets_of
+from skillbank.bank.block.sync import present_block, usual_sync
 from skillbank.bank.origins import ORIGINS_FOLDER
 from skillbank.bank.store import Store
 from skillbank.core.errors import InputError
 from skillbank.core.tokens import estimate_tokens
-
-
-def usual_sync(store: Store) -> Sync:
-    """Where only copies have the block, they are what the person asked for, and nobody gets two."""
-    held = targets_of(files_with_block(store))
-    return plan_sync(store, () if "agents" in held else held)
-
-
-def present_block(store: Store) -> str:
-    """Empty if there is none."""
-    return next((block_in(file.data.decode(errors="replace")) for file in files_with_block(store).values()), "")
 
 
 def block_json(store: Store, banks: Banks) -> Json:

@@ -9,11 +9,11 @@ from skillbank.bank.block.readers import AGENTS_FILE, TITLES, agents_in
 from skillbank.bank.git import ask_git
 from skillbank.bank.setup.plan import Edit, Note, Project
 from skillbank.bank.setup.skill import own_skill
-from skillbank.bank.setup.steps import WORKFLOW, plan
+from skillbank.bank.setup.steps import ATTRIBUTES, PLACEHOLDER, WORKFLOW, plan
 from skillbank.bank.store import Store
 from skillbank.bank.stored_skill import ARCHIVE_FOLDER, StoredSkill
 from skillbank.core.change import skill_folder
-from skillbank.core.files import OWN_SKILL, SKILLS_FOLDER
+from skillbank.core.files import OWN_SKILL
 
 
 def agents_in_use(store: Store) -> list[str]:
@@ -41,4 +41,4 @@ def uncommitted_setup(store: Store) -> list[str]:
     own = [WORKFLOW, skill_folder(OWN_SKILL)]
     if all(ask_git(store.root, "rev-parse", "--verify", f"HEAD:{path}") for path in store.repository.uncommitted(own)):
         return []
-    return store.repository.uncommitted([*own, ".gitattributes", f"{SKILLS_FOLDER}/.gitkeep", AGENTS_FILE])
+    return store.repository.uncommitted([*own, ATTRIBUTES, PLACEHOLDER, AGENTS_FILE])

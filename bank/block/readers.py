@@ -41,6 +41,11 @@ def blocks_read_by(agent: str, root: Path) -> dict[Path, str]:
     return {path: block for path in files_read_by(agent, root) if (block := block_in(_text(path)))}
 
 
+def blocks_by_agent(root: Path) -> list[list[str]]:
+    """The blocks that each agent in use reads. With no sign of any, those of one that reads `AGENTS.md`."""
+    return [list(blocks_read_by(agent, root).values()) for agent in agents_in(root) or ["codex"]]
+
+
 def is_cut_for_codex(data: bytes) -> bool:
     return data.rfind(END.encode()) > _READ_BY_CODEX
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from skillbank.bank.block.carry import files_with_block, holding
 from skillbank.bank.block.derive import Deriver, folders_after
-from skillbank.bank.block.marks import with_block, with_paragraph, without_block
+from skillbank.bank.block.marks import block_in, with_block, with_paragraph, without_block
 from skillbank.bank.block.readers import (
     AGENTS_FILE,
     COPIES,
@@ -56,6 +56,17 @@ def targets_of(paths: Iterable[str]) -> list[str]:
     """What to name so that `smb sync` refreshes these files, where with no target it would take a copy away."""
     own = {path: next((target for target, name in COPIES.items() if name == path), "agents") for path in paths}
     return sorted(set(own.values())) if set(own.values()) - {"agents"} else []
+
+
+def usual_sync(store: Store) -> Sync:
+    """Where only copies have the block, they are what the person asked for, and nobody gets two."""
+    held = targets_of(files_with_block(store))
+    return plan_sync(store, () if "agents" in held else held)
+
+
+def present_block(store: Store) -> str:
+    """Empty if there is none."""
+    return next((block_in(file.data.decode(errors="replace")) for file in files_with_block(store).values()), "")
 
 
 def plan_sync(

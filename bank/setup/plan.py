@@ -41,6 +41,11 @@ class FileEdit:
     """None deletes."""
     purpose: str
 
+    @property
+    def real_path(self) -> Path:
+        """Where a folder is a link, the place that is really written to."""
+        return self.path.parent.resolve() / self.path.name
+
     def apply(self) -> None:
         replace_file(self.path, self.file)
 

@@ -23,17 +23,19 @@ from skillbank.core.templating import render
 from skillbank.validator.policy import Policy
 
 WORKFLOW = ".github/workflows/skills.yml"
+ATTRIBUTES = ".gitattributes"
+PLACEHOLDER = f"{SKILLS_FOLDER}/.gitkeep"
 _GENERATED = (f".*/skills/*/{EVIDENCE_FOLDER}/*.json", f"{SKILLS_FOLDER}/*/{SCHEMA_FILE}")
 
 
 def bank_folder(project: Project) -> Iterator[FileEdit]:
     if not (os.path.lexists(project.root / SKILLS_FOLDER) or project.skill):
-        yield FileEdit(project.root / SKILLS_FOLDER / ".gitkeep", File(b""), "the folder for skills")
+        yield FileEdit(project.root / PLACEHOLDER, File(b""), "the folder for skills")
 
 
 def attributes(project: Project) -> Iterator[FileEdit | Note]:
     """GitHub and GitLab fold a generated file in a pull request."""
-    path = project.root / ".gitattributes"
+    path = project.root / ATTRIBUTES
     if path.is_symlink() or path.is_dir():
         yield Note(".gitattributes is no plain file, so evidence is not folded, and skills are merged by line.")
         return

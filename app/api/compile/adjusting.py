@@ -24,6 +24,11 @@ class Adjustment:
     personal: bool = False
     """It counts only with a `reach`."""
 
+    def worded(self, lesson: Lesson) -> Lesson:
+        """The form sends the wording also where the person left it alone."""
+        new = reworded(lesson, self.text)
+        return lesson if new.text == lesson.text else new
+
     def redirects(self, lesson: Lesson) -> list[Redirect]:
         """For the lesson in its final wording. The bank is chosen first, and then the skill in it."""
         found: list[Redirect] = []
@@ -60,7 +65,7 @@ def adjusted(
     """Lessons go by their numbers in the session's list, the sure ones first."""
     listed = [*session.lessons, *session.candidates]
     own = [adjustments.get(number, Adjustment()) for number in range(len(listed))]
-    worded = [reworded(lesson, each.text) for lesson, each in zip(listed, own, strict=True)]
+    worded = [each.worded(lesson) for lesson, each in zip(listed, own, strict=True)]
     ticks = {lesson: worded[number] if number in ticked else None for number, lesson in enumerate(listed)}
     redirects = [redirect for lesson, each in zip(worded, own, strict=True) for redirect in each.redirects(lesson)]
     return Adjusted(session.plan(ticks, choose, redirects), worded)

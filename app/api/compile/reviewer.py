@@ -44,7 +44,7 @@ Redirect = Move | Rescope
 def reworded(lesson: Lesson, typed: str) -> Lesson:
     """In the person's own wording. With none, it stays as it is."""
     text = one_line(redact(typed)) if typed else ""
-    return replace(lesson, text=text, repeats=None, doubt=None) if squash(text) and text != lesson.text else lesson
+    return replace(lesson, text=text, repeats=None, doubt=None) if squash(text) else lesson
 
 
 class Reviewer:

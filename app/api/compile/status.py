@@ -45,7 +45,7 @@ def needs_init(store: Store) -> bool:
 
 
 def unreadable_skills(store: Store) -> list[str]:
-    """Those in which an agent finds no description. Unlike the validator, this takes no time."""
+    """Those in which an agent finds no description. It is quicker to tell than by the validator."""
     return [name for name, skill in store.documents(elsewhere=True).items() if not skill.description]
 
 

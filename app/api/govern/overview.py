@@ -18,7 +18,6 @@ from skillbank.bank.stored_skill import ARCHIVE_FOLDER, StoredSkill, active_skil
 from skillbank.compiler.upkeep.rules import rules_of
 from skillbank.core.evidence import Evidence, evidence_for
 from skillbank.core.files import SKILL_HOMES
-from skillbank.core.tokens import estimate_tokens
 from skillbank.core.trace import abstract, trace
 from skillbank.router.card import Card
 from skillbank.router.library import Library
@@ -44,7 +43,7 @@ def usage(banks: Banks, block: str) -> list[Json]:
         return [
             {
                 "name": card.name,
-                "always": estimate_tokens(f"{card.name}: {card.description}"),
+                "always": card.listed_tokens,
                 "tokens": card.tokens,
                 "recalled": recalls.get(card.name),
                 "in_block": card.name in listed,

@@ -5,7 +5,7 @@ from statistics import median
 
 from skillbank.api.recall.library import Reader
 from skillbank.api.shapes import Json
-from skillbank.bank.block.readers import agents_in, blocks_read_by
+from skillbank.bank.block.readers import blocks_by_agent
 from skillbank.core.places import find_root
 from skillbank.core.tokens import estimate_tokens
 from skillbank.router.card import Card
@@ -25,7 +25,7 @@ def stats(folder: Path, task: str = "", *, budget: int = DEFAULT_BUDGET, clearan
         tasks = [task] if task else [card.abstract for card in skills[:: len(skills) // _SAMPLE + 1]]
         recalls = [estimate_tokens(assemble(library, Request(task, budget)).bundle.text) for task in tasks]
         learned = [card for card in skills if any(size for _, size in card.transcripts)]
-        abstracts = sum(estimate_tokens(f"{card.name}: {card.description}") for card in skills)
+        abstracts = sum(card.listed_tokens for card in skills)
         return {
             "skills": len(skills),
             "learned": {"skills": len(learned), "tokens": sum(card.tokens for card in learned)},
@@ -47,5 +47,4 @@ def _block_tokens(folder: Path) -> int:
     """For the agent that gets the most."""
     if not (root := find_root(folder)):
         return 0
-    read = (blocks_read_by(agent, root).values() for agent in agents_in(root) or ["codex"])
-    return max(sum(map(estimate_tokens, blocks)) for blocks in read)
+    return max(sum(map(estimate_tokens, blocks)) for blocks in blocks_by_agent(root))

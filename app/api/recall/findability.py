@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 
-from skillbank.api.block import present_block
 from skillbank.api.shapes import Json
 from skillbank.api.skill_lookup import Banks
+from skillbank.bank.block.sync import present_block
 from skillbank.bank.stored_skill import StoredSkill
 from skillbank.core.evidence import evidence_for
 from skillbank.core.files import OWN_SKILL
@@ -20,7 +20,12 @@ _FIRST = 3
 def check_routing(banks: Banks, names: Sequence[str] = ()) -> list[Json]:
     """For the named skills, or all of the nearest bank: how many `prompts` each has, and those that `missed` it."""
     skills = [banks.skill(name) for name in names] or [each for each in banks.nearest() if each.name != OWN_SKILL]
-    return [routing_of(banks, skill) for skill in skills]
+    results = [routing_of(banks, skill) for skill in skills]
+    for skill, result in zip(skills, results, strict=True):
+        block = squash(present_block(skill.store)) if result["missed"] else ""
+        for miss in result["missed"]:
+            miss["in_block"] = miss["derived"] and _is_in(block, skill, miss["prompt"])
+    return results
 
 
 def routing_of(banks: Banks, skill: StoredSkill) -> Json:
@@ -29,8 +34,7 @@ def routing_of(banks: Banks, skill: StoredSkill) -> Json:
     missed = []
     for prompt, derived in prompts.items():
         if skill.name not in (found := banks.reader.ask(partial(_found, prompt, banks.bank_of(skill.store)))):
-            in_block = derived and _is_in_block(skill, prompt)
-            missed.append({"prompt": prompt, "derived": derived, "found": found, "in_block": in_block})
+            missed.append({"prompt": prompt, "derived": derived, "found": found})
     return {"name": skill.name, "prompts": len(prompts), "missed": missed}
 
 
@@ -41,11 +45,10 @@ def _prompts(skill: StoredSkill) -> dict[str, bool]:
     return dict.fromkeys(tasks, True) | {case["prompt"].removesuffix(ASK).strip(): False for case in written}
 
 
-def _is_in_block(skill: StoredSkill, task: str) -> bool:
+def _is_in(block: str, skill: StoredSkill, task: str) -> bool:
     """Whether the agent has all that the task taught, with no search."""
     taught = [record for record in skill.document.evidence() if record.task == task]
     items = [item for item in skill.document.rules if evidence_for(item.text, taught)]
-    block = squash(present_block(skill.store))
     return all(squash(skill.document.whole_text(item)) in block for item in items) and bool(items)
 
 

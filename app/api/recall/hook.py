@@ -8,7 +8,7 @@ from typing import Any
 
 from skillbank.api.recall.library import Reader
 from skillbank.bank.block.marks import rules_in, skills_in
-from skillbank.bank.block.readers import agents_in, blocks_read_by
+from skillbank.bank.block.readers import blocks_by_agent
 from skillbank.bank.hook_event import HookEvent
 from skillbank.bank.inbox_files import state_folder
 from skillbank.core.errors import SmbError
@@ -74,8 +74,7 @@ def _recall(
 
 def _block(root: Path) -> str:
     """An event does not say which agent sent it, so the block counts only if each one in use gets it."""
-    blocks = [next(iter(blocks_read_by(agent, root).values()), "") for agent in agents_in(root) or ["codex"]]
-    return min(blocks, key=len)
+    return min((next(iter(blocks), "") for blocks in blocks_by_agent(root)), key=len)
 
 
 def _digest(entry: Entry) -> str:

@@ -2,14 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
-from skillbank.api.compile.reviewer import Ticks
+from skillbank.api.compile.reviewer import Ticks, reworded
 from skillbank.cli.terminal.lessons import show_lesson
 from skillbank.cli.terminal.screen import Screen
 from skillbank.core.lesson import Lesson
-from skillbank.core.redaction import redact
-from skillbank.core.text import one_line, squash
 
 
 def tick_lessons(screen: Screen, lessons: Sequence[Lesson], candidates: Sequence[Lesson]) -> Ticks | None:
@@ -37,5 +34,4 @@ def tick_lessons(screen: Screen, lessons: Sequence[Lesson], candidates: Sequence
 
 def _reworded(screen: Screen, lesson: Lesson) -> Lesson:
     screen.line(("Now: ", "dim"), lesson.text)
-    text = one_line(redact(screen.ask("New wording (Enter keeps it):")))
-    return replace(lesson, text=text, repeats=None, doubt=None) if squash(text) else lesson
+    return reworded(lesson, screen.ask("New wording (Enter keeps it):"))

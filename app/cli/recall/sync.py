@@ -23,8 +23,7 @@ def sync(targets: tuple[str, ...], yes: bool, dry_run: bool, as_json: bool, chec
     """
     from pathlib import Path
 
-    from skillbank.api.block import usual_sync
-    from skillbank.bank.block.sync import in_conflict, plan_refresh, plan_sync, targets_of
+    from skillbank.bank.block.sync import in_conflict, plan_refresh, plan_sync, targets_of, usual_sync
     from skillbank.bank.store import Store
     from skillbank.cli.terminal.approval import Approval
 

@@ -65,7 +65,7 @@ def _closing(store: "Store", edits: Sequence["Edit"], skill: "Change | None") ->
     from skillbank.api.setup import uncommitted_setup
     from skillbank.bank.setup.plan import FileEdit
 
-    written = (edit.path.parent.resolve() / edit.path.name for edit in edits if isinstance(edit, FileEdit))
+    written = (edit.real_path for edit in edits if isinstance(edit, FileEdit))
     paths = [path.relative_to(store.root) for path in written if path.is_relative_to(store.root)]
     shared = [*(path.as_posix() for path in paths if ".git" not in path.parts), *(skill.paths if skill else ())]
     if not (waiting := {*(shared and store.repository.uncommitted(shared)), *uncommitted_setup(store)}):
@@ -87,8 +87,7 @@ def _show(edits: Sequence["Edit"], skill: "Change | None", root: Path) -> None:
         if not isinstance(edit, FileEdit):
             lines.append(f"set     {edit.key} in git's settings: {edit.purpose}")
             continue
-        # Where a folder is a link, the place that is really written to is the one to show.
-        real = edit.path.parent.resolve() / edit.path.name
+        real = edit.real_path
         verb = "delete" if edit.file is None else "change" if edit.path.exists() else "create"
         lines.append(f"{verb}  {shown_path(real)}: {edit.purpose}")
         path = real.relative_to(root) if real.is_relative_to(root) else real

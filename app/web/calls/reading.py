@@ -1,9 +1,9 @@
 """Calls that only look at the bank."""
 
-from skillbank.api.block import present_block
 from skillbank.api.govern import overview, provenance, stats
 from skillbank.api.recall import queries
 from skillbank.api.shapes import Json
+from skillbank.bank.block.sync import present_block
 from skillbank.router.recall import DEFAULT_BUDGET
 from skillbank.web.calls.base import MAX_UPLOAD, Base
 from skillbank.web.markdown import tree
