@@ -23,7 +23,7 @@ Record = tuple[str, dict[str, Any]]
 
 def imported_from(source: Source, offered: Mapping[str, Files], store: Store) -> list[Record]:
     """A folder or an address is known by its place. But each download may be called `bank.zip`, and anyone can copy
-    an export's id. So an id needs the place, or a skill that is much as it was. A zip's place alone needs half of its
+    an export's id. So an id needs the place, or a skill that is much as it was. A zip's place alone needs most of its
     skills to be so, since two teams may have one from a third; else it holds only for those that are."""
     records = list(read_origins(store.folder(ORIGINS_FOLDER)))
     by_id = [(name, each) for name, each in records if source.bank and each.get("bank") == source.bank]
@@ -39,7 +39,7 @@ def imported_from(source: Source, offered: Mapping[str, Files], store: Store) ->
 
     kept = {name for name, each in (*by_id, *by_place) if name in offered and is_much_the_same(name, each)}
     placed = {name for name, _ in by_place}
-    if kept & {name for name, _ in by_id} or 2 * len(kept & placed) >= len(placed) > 0:
+    if kept & {name for name, _ in by_id} or 2 * len(kept & placed) > len(placed):
         return [*by_id, *by_place]
     return [each for each in by_place if each in by_id or each[0] in kept or not source.is_zip]
 

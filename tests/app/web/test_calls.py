@@ -153,7 +153,8 @@ def test_search_finds_the_start_of_a_word_and_counts_every_match(repo, calls):
     assert totals == {"docker": 60, "dock": 60, "pnp": 60, "dock pnp": 60, "ocker": 0}
 
 
-def test_a_zip_is_known_by_its_skills_and_not_by_its_name(calls, quick_gate):
+@pytest.mark.parametrize("others", [{}, {"dates": "- Use UTC.\n"}])
+def test_a_zip_is_known_by_its_skills_and_not_by_its_name(calls, quick_gate, others):
     def upload(**bodies):
         files = {
             f"{name}/SKILL.md": File(skill_text(body, name=name).encode())
@@ -161,12 +162,13 @@ def test_a_zip_is_known_by_its_skills_and_not_by_its_name(calls, quick_gate):
         }
         return calls.import_zip("bank.zip", b64encode(zipped(files)).decode(), "keep")
 
-    first = upload(deploys="- Use helm.\n", dates="- Use UTC.\n")
+    first = upload(deploys="- Use helm.\n", **others)
     calls.approve_imports([change["digest"] for change in first["changes"]])
     second = upload(deploys="- Use rsync.\n")
     assert (second["changes"], second["notes"]) == ([], ["Kept your own deploys.", "Nothing new in pdf."])
     newer = upload(deploys="- Use helm.\n- Wait for it.\n", dates="- Write ISO 8601.\n")
-    assert {each["name"]: each["action"] for each in newer["changes"]} == {"dates": "update", "deploys": "update"}
+    actions = {each["name"]: each["action"] for each in newer["changes"]}
+    assert actions == {"dates": "update" if others else "create", "deploys": "update"}
 
 
 def test_skills_are_not_linked_by_folders_of_their_own(repo, calls):
