@@ -5,15 +5,17 @@ from dataclasses import replace
 
 from skillbank.api.compile.history import logs
 from skillbank.api.proposal import Proposal
+from skillbank.bank.block.carry import files_with_block
 from skillbank.bank.block.readers import AGENTS_FILE, TITLES, agents_in
 from skillbank.bank.git import ask_git
+from skillbank.bank.setup.agents import hook_files
 from skillbank.bank.setup.plan import Edit, Note, Project
 from skillbank.bank.setup.skill import own_skill
 from skillbank.bank.setup.steps import ATTRIBUTES, PLACEHOLDER, WORKFLOW, plan
 from skillbank.bank.store import Store
 from skillbank.bank.stored_skill import ARCHIVE_FOLDER, StoredSkill
 from skillbank.core.change import skill_folder
-from skillbank.core.files import OWN_SKILL
+from skillbank.core.files import CLAUDE_SKILLS_FOLDER, OWN_SKILL, SKILL_FILE
 
 
 def agents_in_use(store: Store) -> list[str]:
@@ -38,7 +40,8 @@ def plan_setup(
 
 def uncommitted_setup(store: Store) -> list[str]:
     """The files of a set-up that no commit has yet. The workflow and the skill tell, since only `init` makes them."""
-    own = [WORKFLOW, skill_folder(OWN_SKILL)]
+    own = [WORKFLOW, f"{skill_folder(OWN_SKILL)}/{SKILL_FILE}"]
     if all(ask_git(store.root, "rev-parse", "--verify", f"HEAD:{path}") for path in store.repository.uncommitted(own)):
         return []
-    return store.repository.uncommitted([*own, ATTRIBUTES, PLACEHOLDER, AGENTS_FILE])
+    for_agents = [*hook_files(store.root), f"{CLAUDE_SKILLS_FOLDER}/{OWN_SKILL}", *files_with_block(store)]
+    return store.repository.uncommitted([*own, ATTRIBUTES, PLACEHOLDER, AGENTS_FILE, *for_agents])

@@ -81,6 +81,10 @@ def hooked_agents(root: Path) -> list[str]:
     return [name for name in _AGENTS if hooks_of(name, root).get(NOTE)]
 
 
+def hook_files(root: Path) -> list[str]:
+    return [_AGENTS[name].file for name in hooked_agents(root)]
+
+
 def hooks_of(name: str, root: Path) -> dict[str, bool]:
     """The commands that an agent's hooks could run, each with whether they do."""
     agent, hooks = _AGENTS[name], dict[str, Any]()

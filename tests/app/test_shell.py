@@ -70,6 +70,17 @@ def test_smb_alone_says_what_to_do_next(repo):
     assert next_step().startswith("`smb review`")
 
 
+def test_the_last_inits_command_commits_the_whole_set_up_and_no_more(repo):
+    def set_up(*agents):
+        commands = [smb("init", "--yes", "--agent", agent).stdout.splitlines()[-1] for agent in agents]
+        subprocess.run(commands[-1], shell=True, check=True)
+        return repo.git("status", "--short")
+
+    assert set_up("claude", "codex") == ""
+    repo.write(".agents/skills/memory-bank/notes.txt", "Mine.")
+    assert set_up("cursor") == "?? .agents/skills/memory-bank/notes.txt"
+
+
 def test_a_clone_needs_its_own_init_though_its_hooks_are_committed(repo):
     repo.write(".pre-commit-config.yaml", "repos: []\n")
     smb("init", "--yes")
